@@ -204,6 +204,18 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
 
+  packages/cli:
+    dependencies:
+      '@tandem/outbox':
+        specifier: workspace:*
+        version: link:../outbox
+      '@tandem/servers':
+        specifier: workspace:*
+        version: link:../servers
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+
   packages/outbox:
     dependencies:
       '@opentelemetry/api':
@@ -226,11 +238,27 @@ importers:
         specifier: ^4.3.0
         version: 4.11.1
 
+  packages/servers:
+    dependencies:
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
+
   test:
     devDependencies:
       '@tandem/outbox':
         specifier: workspace:*
         version: link:../packages/outbox
+      '@tandem/servers':
+        specifier: workspace:*
+        version: link:../packages/servers
       amqplib:
         specifier: ^2.4.4
         version: 2.4.4
@@ -799,6 +827,10 @@ packages:
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
@@ -1485,6 +1517,8 @@ snapshots:
   assertion-error@2.0.1: {}
 
   chai@6.3.0: {}
+
+  commander@14.0.3: {}
 
   convert-source-map@2.0.0: {}
 

@@ -1,0 +1,5 @@
+export { type Child, startChild } from './child.ts'
+export { assertPortFree, findFreePorts, isPortFree } from './ports.ts'
+export { type Postgres, startPostgres } from './postgres.ts'
+export { RABBITMQ_PORTS, type Rabbitmq, startRabbitmq, startRabbitmqCluster } from './rabbitmq.ts'
+export type { Server, ServerOptions } from './server.ts'
