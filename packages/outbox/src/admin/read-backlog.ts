@@ -1,0 +1,33 @@
+import { ageMs, type Queryable, selectOne } from './select.ts'
+import type { Backlog } from './types.ts'
+
+/** One statement that reads only unfinished rows, so its cost follows the backlog and not the history. */
+export function readBacklog(db: Queryable): Promise<Backlog> {
+  return selectOne(
+    db,
+    `select
+      (select json_build_object(
+          'pending', count(*), 'refused', count(next_attempt_at), 'oldestAgeMs', ${ageMs('min(created_at)')})
+       from (select created_at, next_attempt_at from tandem.outbox where status = 'pending' and not waiting
+             union all
+             select created_at, next_attempt_at from tandem.outbox where waiting) o) as outbox,
+
+      (select coalesce(json_agg(json_build_object(
+          'subscription', name, 'pending', coalesce(pending, 0), 'parked', coalesce(parked, 0),
+          'oldestAgeMs', ${ageMs('oldest')}) order by name), '[]')
+       from tandem.subscriptions full join (
+         select subscription as name,
+                count(*) filter (where status = 'pending') as pending,
+                count(*) filter (where status = 'parked') as parked,
+                min(received_at) filter (where status = 'pending') as oldest
+         from tandem.inbox where finished_at is null group by subscription) i using (name)) as inbox,
+
+      (select json_build_object(
+          'prepared', count(*) filter (where status = 'prepared'),
+          'scheduled', count(*) filter (where status = 'scheduled'),
+          'parked', count(*) filter (where status = 'parked'),
+          'overdueMs', ${ageMs('min(due_at) filter (where due_at < now())')})
+       from (select status, coalesce(deliver_at, next_check_at) as due_at from tandem.held
+             where status in ('prepared', 'scheduled', 'parked')) h) as held`,
+  )
+}

@@ -1,0 +1,18 @@
+import type { Pool } from 'pg'
+
+export type Queryable = Pick<Pool, 'query'>
+
+export async function select<Row>(db: Queryable, sql: string, values: unknown[] = []): Promise<Row[]> {
+  return (await db.query(sql, values)).rows
+}
+
+/** For a statement that always returns one row. */
+export async function selectOne<Row>(db: Queryable, sql: string, values: unknown[] = []): Promise<Row> {
+  return (await db.query(sql, values)).rows[0]
+}
+
+/** SQL for a time as ISO 8601, whatever the session's time zone and the pool's type parsers. */
+export const iso = (time: string) => `to_char((${time}) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`
+
+/** SQL for the whole milliseconds since a time, or null. */
+export const ageMs = (time: string) => `round(date_part('epoch', clock_timestamp() - (${time})) * 1000)`
