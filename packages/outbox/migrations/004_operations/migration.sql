@@ -47,3 +47,26 @@ create table tandem.actions (
 create index actions_by_message on tandem.actions (message_id);
 create index actions_by_correlation on tandem.actions (correlation_id);
 comment on table tandem.actions is 'Every manual action: who, what and when. Never deleted.';
+
+-- For the overview's charts. A message that is simply applied touches neither index.
+create index inbox_given_up on tandem.inbox (finished_at) where status in ('compensated', 'discarded');
+create index inbox_failures_by_time on tandem.inbox_failures (failed_at);
+
+-- Reconciliation must not count as lost what was published before its subscriber existed.
+alter table tandem.relay add column routes jsonb not null default '[]';
+comment on column tandem.relay.routes is
+  'Which types go to which subscription, as [{source, subscription, type, since}]. A null since means always.';
+
+create function tandem.date_routes() returns trigger language plpgsql as $$
+begin
+  select coalesce(jsonb_agg(coalesce(
+    (select known from jsonb_array_elements(old.routes) known where known @> route limit 1),
+    route || jsonb_build_object('since', case when old.topology is not null then now() end))), '[]')
+  into new.routes
+  from jsonb_array_elements(new.topology -> 'subscriptions') subscription,
+       jsonb_array_elements(subscription -> 'types') type,
+       jsonb_build_object('source', new.topology -> 'source', 'subscription', subscription -> 'name', 'type', type) route;
+  return new;
+end $$;
+create trigger date_routes before update of topology on tandem.relay
+for each row when (new.topology is distinct from old.topology) execute function tandem.date_routes();

@@ -1,5 +1,8 @@
 export { AdminError } from './admin-error.ts'
+export { createAdmin } from './create-admin.ts'
+export { findProblems, type Problem } from './find-problems.ts'
 export { readBacklog } from './read-backlog.ts'
+export { trace } from './trace/trace.ts'
 export {
   type ActionOf,
   type ActOptions,
@@ -14,6 +17,7 @@ export {
   type HeldRow,
   type InboxRow,
   type ListQuery,
+  type NamedDatabase,
   type OutboxRow,
   type Overview,
   type Page,

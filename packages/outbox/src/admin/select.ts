@@ -16,3 +16,6 @@ export const iso = (time: string) => `to_char((${time}) at time zone 'UTC', 'YYY
 
 /** SQL for the whole milliseconds since a time, or null. */
 export const ageMs = (time: string) => `round(date_part('epoch', clock_timestamp() - (${time})) * 1000)`
+
+/** SQL that stands for a value, which it appends to `values`. */
+export const bind = (values: unknown[], value: unknown) => `$${values.push(value)}`

@@ -1,6 +1,14 @@
 // Every result is safe for JSON: times are ISO 8601 in UTC, and positions are decimal strings.
 // Payloads, errors, keys and ids are other people's text. Whoever shows them must escape them.
 
+import type { Pool } from 'pg'
+
+export interface NamedDatabase {
+  /** What results call it. */
+  name: string
+  pool: Pool
+}
+
 export type Table = 'outbox' | 'inbox' | 'held'
 
 export const statuses = {
@@ -42,7 +50,7 @@ export interface Backlog {
   outbox: { pending: number; refused: number; oldestAgeMs: number | null }
   /** One entry for each subscription, idle ones too. The age is that of the oldest pending message. */
   inbox: { subscription: string; pending: number; parked: number; oldestAgeMs: number | null }[]
-  /** `overdueMs` is how late the latest release or check-back is. */
+  /** `overdueMs` is the longest that a due release or check-back has waited. */
   held: { prepared: number; scheduled: number; parked: number; overdueMs: number | null }
 }
 

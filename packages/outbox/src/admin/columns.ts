@@ -1,0 +1,42 @@
+import { refusals } from './refusals.ts'
+import { iso } from './select.ts'
+import type { Table } from './types.ts'
+
+export const createdAt = { outbox: 'created_at', inbox: 'received_at', held: 'created_at' }
+
+function common(table: Table): string {
+  const allowed = Object.entries(refusals[table]).map(
+    ([action, branches]) => `case when (case ${branches} end) is null then '${action}' end`,
+  )
+  return `m.position::text as position, message_id as "messageId", type, key, subject,
+    correlation_id as "correlationId", causation_id as "causationId", status, last_error as "lastError",
+    ${iso(createdAt[table])} as "createdAt", array_remove(array[${allowed.join(', ')}], null) as allowed`
+}
+
+/** The select list that turns a row `m` into a `RowOf[table]`. */
+export const columns = {
+  outbox: `${common('outbox')}, attempts, waiting, ${iso('next_attempt_at')} as "nextAttemptAt",
+    ${iso('published_at')} as "publishedAt"`,
+  inbox: `${common('inbox')}, subscription, source, attempts, ${iso('next_attempt_at')} as "nextAttemptAt",
+    coalesce(claim_id is not null and claimed_until > now(), false) as running, parked_reason as "parkedReason",
+    compensation_reason as "compensationReason", ${iso('finished_at')} as "finishedAt"`,
+  held: `${common('held')}, checks, ${iso('deliver_at')} as "deliverAt", ${iso('next_check_at')} as "nextCheckAt",
+    requested, decided_by as "decidedBy", ${iso('decided_at')} as "decidedAt"`,
+}
+
+export const actionColumns = `a.id::text as id, actor, action, a.message_id as "messageId", a.subscription, note,
+  ${iso('acted_at')} as "actedAt"`
+
+/** The latest 200 failures of an inbox row `m`, oldest first. */
+export const failuresColumn = `(
+  select coalesce(json_agg(json_build_object(
+    'attempt', attempt, 'kind', kind, 'error', error, 'stack', stack, 'failedAt', ${iso('f.failed_at')}) order by id), '[]')
+  from (select * from tandem.inbox_failures where position = m.position order by id + 0 desc limit 200) f) as failures`
+
+/** The latest 200 manual actions on a row `m`, oldest first. */
+export const actionsColumn = (table: Table) => `(
+  select coalesce(json_agg(recorded order by recorded.id::bigint), '[]')
+  from (select ${actionColumns} from tandem.actions a
+        where a.message_id = m.message_id and starts_with(action, '${table}.')
+          ${table === 'inbox' ? 'and a.subscription = m.subscription' : ''}
+        order by a.id + 0 desc limit 200) recorded) as actions`

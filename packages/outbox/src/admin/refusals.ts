@@ -1,0 +1,38 @@
+import type { ActionOf, Table } from './types.ts'
+
+const finished = `
+  when status = 'done' then 'it has been applied'
+  when status = 'compensated' then 'it has been compensated, which is final'`
+const unreadable = `when data is null and raw is not null then 'it is unreadable, so it can only be discarded'`
+// A request that failed may be repeated or reversed. One that may yet succeed must be left to finish.
+const decided = `
+  when status = 'committed' then 'it has been committed'
+  when status = 'rolled_back' then 'it has been rolled back'
+  when requested is not null and last_error is null then 'a ' || requested || ' has already been requested'`
+
+/**
+ * For each action, the branches of an SQL CASE on a row `m` that say why the action is refused. Lists,
+ * dry runs and the actions themselves all ask here, so they cannot disagree.
+ */
+export const refusals: { [T in Table]: Record<ActionOf<T>, string> } = {
+  outbox: {
+    retry: `
+      when status <> 'pending' then 'it has been ' || status || '; republish sends it again'
+      when not waiting then 'the broker has not refused it; it waits for the relay'
+      when next_attempt_at is null then 'it waits behind an earlier message with its key'`,
+    republish: `when status = 'pending' then 'it is still to be published'`,
+    discard: `when status <> 'pending' then 'it has been ' || status`,
+  },
+  inbox: {
+    replay: `${finished} ${unreadable}
+      when status = 'pending' and next_attempt_at is null then 'it waits behind an earlier message with its key'
+      when status = 'pending' and failed_at is null then 'it has not failed; it waits for a worker'`,
+    compensate: `${finished} ${unreadable}
+      when status = 'pending' and compensation_reason is not null then 'its compensation is under way'
+      when not exists (select from tandem.subscriptions s
+                       where s.name = m.subscription and m.type = any (s.compensated_types))
+        then 'its subscription has no compensation for this type'`,
+    discard: `${finished} when status = 'discarded' then 'it has been discarded'`,
+  },
+  held: { commit: decided, rollback: decided },
+}

@@ -1,0 +1,115 @@
+import { takesRoute } from '../read-routes.ts'
+import type { Table, Wait } from '../types.ts'
+import { type Conversation, placeOf, type Traced } from './read-conversation.ts'
+
+type Reason = Pick<Wait, 'kind' | 'text'> & Partial<Pick<Wait, 'until' | 'blockedBy'>>
+
+/** What each unfinished message of one database waits for. `all` is where its messages may have arrived. */
+export function listWaits(here: Conversation, all: Conversation[]): Wait[] {
+  const waitsOf = <T extends Table>(table: T, rows: Traced<T>[], explain: (row: Traced<T>) => Reason[]) =>
+    rows.flatMap((row) =>
+      explain(row).map((reason) => ({
+        until: null,
+        blockedBy: null,
+        ...reason,
+        ...placeOf(here, table, row),
+      })),
+    )
+  return [
+    ...waitsOf('held', here.held, (row) => (row.decidedAt ? [] : [explainHeld(row)])),
+    ...waitsOf('outbox', here.outbox, (row) =>
+      row.status === 'pending' ? [explainOutbox(row, here)] : explainInTransit(row, here, all),
+    ),
+    ...waitsOf('inbox', here.inbox, (row) => (row.finishedAt ? [] : [explainInbox(row, here)])),
+  ]
+}
+
+const because = (error: string | null) => (error ? `: ${error}` : '')
+
+function explainHeld({
+  status,
+  requested,
+  checks,
+  deliverAt,
+  nextCheckAt,
+  lastError,
+}: Traced<'held'>): Reason {
+  if (status === 'scheduled') return { kind: 'schedule', text: 'its time of delivery', until: deliverAt }
+  if (requested) {
+    const text = `its service to carry out an operator's ${requested}${because(lastError)}`
+    return { kind: 'worker', text, until: nextCheckAt }
+  }
+  if (status === 'parked') {
+    const text = `an operator to commit it or roll it back, after ${checks} checks without an answer`
+    return { kind: 'operator', text: text + because(lastError) }
+  }
+  const text = `a decision from outside, such as a payment (checks so far: ${checks})${because(lastError)}`
+  return { kind: 'decision', text, until: nextCheckAt }
+}
+
+function explainOutbox(row: Traced<'outbox'>, { processes }: Conversation): Reason {
+  if (row.blockedBy) return behind(row.blockedBy)
+  if (row.nextAttemptAt) {
+    return {
+      kind: 'broker',
+      text: `the broker, which refused it${because(row.lastError)}`,
+      until: row.nextAttemptAt,
+    }
+  }
+  const relays = processes.filter(({ role }) => role === 'relay')
+  if (relays.length === 0) return { kind: 'relay', text: 'the relay, but none is alive' }
+  if (relays.some(({ broker }) => broker)) return { kind: 'relay', text: 'the relay' }
+  return { kind: 'broker', text: 'the broker, which the relay cannot publish to' }
+}
+
+function explainInTransit(row: Traced<'outbox'>, here: Conversation, all: Conversation[]): Reason[] {
+  return here.routes
+    .filter((route) => takesRoute(row, route))
+    .flatMap(({ source, subscription, queue }): Reason[] => {
+      const receivers = all.filter((there) => there.subscriptions.some(({ name }) => name === subscription))
+      const arrived = receivers
+        .flatMap((there) => there.inbox)
+        .some(
+          (copy) =>
+            copy.messageId === row.messageId && copy.subscription === subscription && copy.source === source,
+        )
+      const seen = here.queues.find((one) => one.subscription === subscription)
+      const unattended = seen !== undefined && seen.consumers === 0 && seen.depth > 0
+      // Without the subscriber's database, only a queue that nobody reads shows that it has not arrived.
+      if (arrived || (receivers.length === 0 && !unattended)) return []
+      const hint = unattended
+        ? ', which has no consumer'
+        : ' (if this lasts, reconcile tells whether it is lost)'
+      return [{ kind: 'broker', text: `the broker to deliver it from queue ${queue}${hint}` }]
+    })
+}
+
+function explainInbox(row: Traced<'inbox'>, { subscriptions, processes }: Conversation): Reason {
+  const { subscription, lastError } = row
+  if (row.status === 'parked') {
+    return {
+      kind: 'operator',
+      text: `an operator, since it is parked (${row.parkedReason})${because(lastError)}`,
+    }
+  }
+  if (row.blockedBy) return behind(row.blockedBy)
+  if (subscriptions.some(({ name, paused }) => name === subscription && paused)) {
+    return { kind: 'paused', text: `subscription ${subscription} to be resumed` }
+  }
+  if (!processes.some((process) => process.subscriptions.includes(subscription))) {
+    return { kind: 'worker', text: `a worker of ${subscription}, but none is alive` }
+  }
+  if (row.compensationReason) return { kind: 'worker', text: `its compensation (${row.compensationReason})` }
+  if (lastError)
+    return { kind: 'retry', text: `a retry, after it failed: ${lastError}`, until: row.nextAttemptAt }
+  return {
+    kind: 'worker',
+    text: row.running ? 'its handler, which is running' : `a worker of ${subscription}`,
+  }
+}
+
+function behind(blockedBy: NonNullable<Wait['blockedBy']>): Reason {
+  const { messageId, type, status, lastError } = blockedBy
+  const text = `the earlier message ${messageId} (${type}), which is ${status}${because(lastError)}`
+  return { kind: 'earlier_message', text, blockedBy }
+}

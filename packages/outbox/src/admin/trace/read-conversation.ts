@@ -1,0 +1,78 @@
+import { actionsColumn, columns, failuresColumn } from '../columns.ts'
+import { inTransaction } from '../in-transaction.ts'
+import { type Route, readRoutes } from '../read-routes.ts'
+import { type Machinery, readMachinery } from '../read-status.ts'
+import { iso, select } from '../select.ts'
+import type { Failure, NamedDatabase, Place, RecordedAction, RowOf, Table, Wait } from '../types.ts'
+
+export const MAX_ROWS = 200
+
+export type Traced<T extends Table> = RowOf[T] & { actions: RecordedAction[] } & Extra[T]
+interface Extra {
+  outbox: Pick<Wait, 'blockedBy'>
+  inbox: Pick<Wait, 'blockedBy'> & { failures: Failure[]; failedAt: string | null }
+  held: unknown
+}
+
+/** One database's part of a conversation, from one snapshot. */
+export interface Conversation extends Machinery {
+  database: string
+  routes: Route[]
+  outbox: Traced<'outbox'>[]
+  inbox: Traced<'inbox'>[]
+  held: Traced<'held'>[]
+}
+
+const blocker = `json_build_object('messageId', b.message_id, 'type', b.type, 'status', b.status, 'lastError', b.last_error)`
+
+const extraColumns = {
+  outbox: `, (select ${blocker} from tandem.outbox b
+              where m.status = 'pending' and b.waiting and b.key = m.key and b.position + 0 < m.position
+              order by b.position + 0 limit 1) as "blockedBy"`,
+  inbox: `, (select ${blocker} from tandem.inbox b
+             where m.status = 'pending' and m.ordered and b.finished_at is null and b.key = m.key
+               and b.subscription = m.subscription and b.position + 0 < m.position
+             order by b.position + 0 limit 1) as "blockedBy",
+          ${failuresColumn}, ${iso('failed_at')} as "failedAt"`,
+  held: '',
+}
+
+/** The conversations that a message belongs to. */
+export async function readCorrelationIds({ pool }: NamedDatabase, messageId: string): Promise<string[]> {
+  const rows = await select<{ id: string | null }>(
+    pool,
+    `select correlation_id as id from tandem.outbox where message_id = $1
+     union select correlation_id from tandem.inbox where message_id = $1
+     union select correlation_id from tandem.held where message_id = $1`,
+    [messageId],
+  )
+  return rows.flatMap((row) => row.id ?? [])
+}
+
+/** Of a long conversation, it reads the messages named in `ids` and then the newest. */
+export function readConversation({ name, pool }: NamedDatabase, ids: string[]): Promise<Conversation> {
+  return inTransaction(pool, 'repeatable read', async (tx) => {
+    const read = <T extends Table>(table: T) =>
+      select<Traced<T>>(
+        tx,
+        `select ${columns[table]}, ${actionsColumn(table)} ${extraColumns[table]}
+         from (select * from tandem.${table} where message_id = any ($1) or correlation_id = any ($1)
+               order by message_id = any ($1) desc, position desc limit ${MAX_ROWS}) m
+         order by m.position`,
+        [ids],
+      )
+    return {
+      database: name,
+      ...(await readMachinery(tx)),
+      routes: await readRoutes(tx),
+      held: await read('held'),
+      outbox: await read('outbox'),
+      inbox: await read('inbox'),
+    }
+  })
+}
+
+export function placeOf({ database }: Conversation, table: Table, row: RowOf[Table]): Place {
+  const subscription = 'subscription' in row ? row.subscription : null
+  return { database, table, messageId: row.messageId, type: row.type, subscription }
+}
