@@ -220,7 +220,7 @@ begin
             where p.position = predecessors[array_position(followers, i.position)]
               and p.status in ('pending', 'parked')
             for share skip locked) then null
-      else now() + interval '10 milliseconds' end
+      else now() end -- The predecessor is being finished: to the back of the line.
     where i.position = any (followers);
   end if;
 

@@ -1,0 +1,94 @@
+import type { Channel } from 'amqplib'
+import type { Static } from 'typebox'
+import { TandemError } from '../errors.ts'
+import { compileCheck } from '../events/check-schema.ts'
+import { TYPE_PATTERN } from '../events/define-event.ts'
+import { describeError } from '../runtime/describe-error.ts'
+
+export const DEFAULT_EXCHANGE = 'tandem'
+
+const name = { type: 'string', pattern: '^[A-Za-z0-9_.-]{1,120}$' } as const
+const types = { type: 'array', items: { type: 'string', pattern: TYPE_PATTERN } } as const
+
+export const TopologySchema = {
+  $schema: 'https://json-schema.org/draft/2020-12/schema',
+  title: 'Tandem topology',
+  description: 'Where the messages of one outbox go.',
+  type: 'object',
+  required: ['source', 'subscriptions'],
+  additionalProperties: false,
+  properties: {
+    $schema: { type: 'string' },
+    source: {
+      type: 'string',
+      pattern: '^[A-Za-z0-9_.:/-]{1,255}$',
+      description: 'The CloudEvents source. Consumers recognise repeats by it, so it must never change.',
+    },
+    exchange: { ...name, default: DEFAULT_EXCHANGE, description: 'The topic exchange.' },
+    subscriptions: {
+      type: 'array',
+      description: 'Each gets the queue <exchange>.<name>, bound to its types.',
+      items: {
+        type: 'object',
+        required: ['name', 'types'],
+        additionalProperties: false,
+        properties: { name, types: { ...types, minItems: 1 } },
+      },
+    },
+    unsubscribedTypes: { ...types, description: 'Types that count as published even when no queue takes them.' },
+  },
+} as const
+
+export type TopologyInput = Static<typeof TopologySchema>
+export type Topology = Required<Omit<TopologyInput, '$schema'>>
+
+const problemWith = compileCheck(TopologySchema, 'topology')
+
+export function defineTopology(input: TopologyInput): Topology {
+  const problem = problemWith(input)
+  if (problem) throw new TandemError('invalid_topology', problem)
+  const { source, exchange = DEFAULT_EXCHANGE, subscriptions, unsubscribedTypes = [] } = input
+  const repeated = subscriptions.find((one, at) => subscriptions.findIndex(({ name }) => name === one.name) < at)
+  if (repeated) throw new TandemError('invalid_topology', `topology.subscriptions names ${repeated.name} twice`)
+  return { source, exchange, subscriptions, unsubscribedTypes }
+}
+
+/** Reads the text of a topology file. */
+export function parseTopology(text: string): Topology {
+  let input: TopologyInput
+  try {
+    input = JSON.parse(text.trim()) // trim takes a byte order mark too
+  } catch (cause) {
+    throw new TandemError('invalid_topology', `The topology is not JSON: ${describeError(cause).error}`, { cause })
+  }
+  return defineTopology(input)
+}
+
+export function requireName(option: string, value: string): string {
+  if (typeof value === 'string' && new RegExp(name.pattern).test(value)) return value
+  throw new TandemError('invalid_option', `${option} must be 1 to 120 letters, digits or any of _ . -`)
+}
+
+export const queueName = (exchange: string, subscription: string): string => `${exchange}.${subscription}`
+
+// Relay and consumer both declare the queue, and must agree, so nothing here can be configured.
+const QUEUE_ARGUMENTS = {
+  'x-queue-type': 'quorum',
+  'x-single-active-consumer': true,
+  // RabbitMQ 4 drops a message after 20 redeliveries, and 3.x reads "unlimited" (-1) as none at all.
+  'x-delivery-limit': 2_147_483_647,
+}
+
+/** Declares the exchange, queues and bindings, and reports on each queue. */
+export async function declareTopology(channel: Channel, topology: Pick<Topology, 'exchange' | 'subscriptions'>) {
+  const { exchange } = topology
+  await channel.assertExchange(exchange, 'topic', { durable: true })
+  const queues = []
+  for (const { name, types } of topology.subscriptions) {
+    const queue = queueName(exchange, name)
+    const found = await channel.assertQueue(queue, { durable: true, arguments: QUEUE_ARGUMENTS })
+    for (const type of types) await channel.bindQueue(queue, exchange, type)
+    queues.push({ subscription: name, queue, depth: found.messageCount, consumers: found.consumerCount })
+  }
+  return queues
+}

@@ -1,0 +1,122 @@
+import pg from 'pg'
+import { TandemError } from '../errors.ts'
+import { ConnectionFault } from './faults.ts'
+
+export interface CheckoutRules {
+  deadlineMs: number
+  /** Behind a pooler no setting outlives a transaction, so these statements follow each BEGIN. */
+  afterBegin: string | undefined
+}
+
+const BOUNDARY = /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>commit)|(?<rollback>rollback))\s*;?\s*$/i
+const IN_ABORTED_TRANSACTION = '25P02'
+
+/**
+ * One borrowing of a connection, closing the gaps through which pg and Prisma lose data:
+ * - a statement sent after the transaction ended would commit by itself, so it is refused;
+ * - COMMIT of an aborted transaction reports success, so here it throws the error that aborted it;
+ * - a connection that went silent, or is still in a transaction, is destroyed and never reused.
+ */
+class Checkout {
+  #state: 'open' | 'transaction_ended' | 'released' = 'open'
+  #inFlight = 0
+  #lost: Error | undefined
+  #abortedBy: unknown
+
+  constructor(
+    private readonly client: pg.PoolClient,
+    private readonly rules: CheckoutRules,
+  ) {
+    client.on('error', this.#onLost)
+  }
+
+  query = (statement: string | pg.QueryConfig, ...rest: unknown[]): unknown => {
+    const isStream = typeof statement === 'object' && 'submit' in statement
+    if (isStream || 'function' === typeof rest.at(-1)) {
+      if (this.#state === 'released') throw ended()
+      return Reflect.apply(this.client.query, this.client, [statement, ...rest])
+    }
+    return this.#run(typeof statement === 'string' ? { text: statement } : statement, rest[0] as unknown[])
+  }
+
+  release = (destroy?: Error | boolean): void => {
+    if (this.#state === 'released') return
+    this.#state = 'released'
+    this.client.off('error', this.#onLost)
+    const unfinished = this.#inFlight > 0 || this.client.getTransactionStatus() !== 'I'
+    this.client.release(Boolean(destroy || this.#lost || unfinished))
+  }
+
+  async #run(config: pg.QueryConfig, values: unknown[] | undefined): Promise<pg.QueryResult> {
+    const { begin, commit, rollback } = BOUNDARY.exec(config.text)?.groups ?? {}
+    if (this.#state === 'released' || (this.#state === 'transaction_ended' && !begin && !rollback)) throw ended()
+    if (begin) return this.#begin(config.text)
+    if (commit || rollback) this.#state = 'transaction_ended'
+    // A ROLLBACK would queue behind a statement that hangs. Hanging up rolls back as well.
+    if (rollback && this.#inFlight > 0) this.#hangUp('The transaction was abandoned')
+    if (rollback && this.#lost) return { command: 'ROLLBACK', rowCount: null, oid: 0, rows: [], fields: [] }
+
+    // A pooler may run the next statement on a server connection that never saw the name.
+    const result = await this.#send(this.rules.afterBegin ? { ...config, name: '' } : config, values)
+    if (commit && result.command === 'ROLLBACK') throw this.#abortedBy ?? ended()
+    return result
+  }
+
+  async #begin(text: string): Promise<pg.QueryResult> {
+    this.#state = 'open'
+    this.#abortedBy = undefined
+    const begin = /^\s*begin\s*;?\s*$/i.test(text) ? 'begin isolation level read committed' : text
+    const results = await this.#send({ text: `${begin};${this.rules.afterBegin ?? ''}` })
+    return Array.isArray(results) ? results[0] : results
+  }
+
+  async #send(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+    const { deadlineMs } = this.rules
+    const timer = setTimeout(() => this.#hangUp(`The database did not answer within ${deadlineMs} ms`), deadlineMs)
+    this.#inFlight++
+    try {
+      return await this.client.query(config, values)
+    } catch (error) {
+      throw this.#explain(error)
+    } finally {
+      this.#inFlight--
+      clearTimeout(timer)
+    }
+  }
+
+  #explain(error: unknown): unknown {
+    if (error instanceof pg.DatabaseError) {
+      if (error.severity === 'FATAL') this.#lost ??= error
+      // Whoever swallowed the first error must not hide whether it was an outage or a bug.
+      if (error.code === IN_ABORTED_TRANSACTION) return this.#abortedBy ?? error
+      this.#abortedBy = error
+      return error
+    }
+    if (!this.#lost) return error
+    return new ConnectionFault(`Lost the database connection: ${this.#lost.message}`, { cause: this.#lost })
+  }
+
+  #hangUp(why: string): void {
+    this.#lost ??= new Error(why)
+    this.client.connection.stream.destroy()
+  }
+
+  #onLost = (error: Error): void => {
+    this.#lost ??= error
+  }
+}
+
+const ended = () =>
+  new TandemError('transaction_ended', 'This transaction has ended, so the statement was not sent. Is an await missing?')
+
+/** The client as its borrower sees it. Once released it is dead, whoever has the connection next. */
+export function guardCheckout(client: pg.PoolClient, rules: CheckoutRules): pg.PoolClient {
+  const checkout = new Checkout(client, rules)
+  return new Proxy(client, {
+    get(target, name) {
+      if (name === 'query' || name === 'release') return checkout[name]
+      const value = Reflect.get(target, name)
+      return typeof value === 'function' ? value.bind(target) : value
+    },
+  })
+}

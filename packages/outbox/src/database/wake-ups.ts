@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Logger } from '../runtime/logger.ts'
+import { Loop } from '../runtime/loop.ts'
+import { pause } from '../runtime/time.ts'
+import type { Pool } from './pool.ts'
+
+// Wake-ups only shorten the wait for the next poll. Any of them may be lost.
+const CHANNEL = 'tandem'
+const MIN_GAP_MS = 5
+
+type Topic = 'outbox' | 'inbox' | 'held'
+
+/**
+ * Returns a function to call after a commit. NOTIFY inside the business transaction would make all
+ * commits queue for one lock. The first call notifies at once, and a burst is folded into one more.
+ */
+export function createRelayWaker(pool: Pool): () => void {
+  let state: 'idle' | 'sending' | 'again' = 'idle'
+  const send = async () => {
+    while (state === 'again' && !pool.ending) {
+      state = 'sending'
+      await pool.query(`notify ${CHANNEL}, 'outbox'`).catch(() => {})
+      await sleep(MIN_GAP_MS)
+    }
+    state = 'idle'
+  }
+  return () => {
+    const idle = state === 'idle'
+    state = 'again'
+    if (idle) void send()
+  }
+}
+
+/** Listens on a connection of its own. Behind a pooler, where LISTEN does not work, it does nothing. */
+export function createListener(pool: Pool, logger: Logger, wake: Partial<Record<Topic, () => void>>): Loop {
+  const pass = async (stopping: AbortSignal) => {
+    const own = pool.dedicated()
+    const client = await own.connect()
+    try {
+      if (own.behindPooler) return
+      client.on('notification', ({ payload }) => {
+        if (payload && Object.hasOwn(wake, payload)) wake[payload as Topic]?.()
+      })
+      while (!stopping.aborted) {
+        // Repeating LISTEN changes nothing, but it exposes a connection that has gone silent.
+        await client.query(`listen ${CHANNEL}`)
+        await pause(3000, stopping)
+      }
+    } finally {
+      client.release(true)
+    }
+  }
+  return new Loop({ duty: 'listen', logger, everyMs: 3_600_000, pass })
+}

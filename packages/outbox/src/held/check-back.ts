@@ -1,0 +1,46 @@
+import { requireInteger } from '../errors.ts'
+import type { Message } from '../events/define-event.ts'
+import type { Enqueue } from '../outbox/transaction.ts'
+
+export type Decision = 'commit' | 'rollback'
+export type Decider = 'caller' | 'check' | 'operator'
+
+export interface DecisionResult {
+  /** `repeated`: it had been decided the same way. `conflict`: the opposite way, and that stands. */
+  outcome: 'decided' | 'repeated' | 'conflict' | 'not_found'
+}
+
+/** How the owner of a type of prepared message finds out what became of one, and follows the decision. */
+export interface CheckBack<Tx, Data = unknown> {
+  /** Runs with no transaction open. A throw or a timeout counts as `unknown`. */
+  check(
+    message: Message<Data>,
+    context: { signal: AbortSignal; checks: number },
+  ): Promise<Decision | 'unknown'> | Decision | 'unknown'
+  /** Runs in the transaction of the one decision that wins, whoever made it. A throw undoes the decision. */
+  onDecision?(
+    message: Message<Data>,
+    context: { tx: Tx; decision: Decision; by: Decider; enqueue: Enqueue },
+  ): unknown
+  /** The wait before the first check. Default 6 s. */
+  afterMs?: number
+  /** The wait between checks. Default 30 s. */
+  everyMs?: number
+  /** The message is parked after this many. Default 15; may be Infinity. */
+  maxChecks?: number
+  /** The limit for one check. Default 10 s. */
+  timeoutMs?: number
+}
+
+export function withDefaults<Tx>(checkBack: CheckBack<Tx>) {
+  const { afterMs = 6000, everyMs = 30_000, maxChecks = 15, timeoutMs = 10_000 } = checkBack
+  return {
+    hooks: checkBack,
+    afterMs: requireInteger('afterMs', afterMs, 0, 10 ** 12),
+    everyMs: requireInteger('everyMs', everyMs, 0, 10 ** 12),
+    maxChecks: maxChecks === Infinity ? maxChecks : requireInteger('maxChecks', maxChecks, 1),
+    timeoutMs: requireInteger('timeoutMs', timeoutMs, 1),
+  }
+}
+
+export type RegisteredCheckBack<Tx> = ReturnType<typeof withDefaults<Tx>>

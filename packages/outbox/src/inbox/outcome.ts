@@ -1,0 +1,88 @@
+import { isDatabaseFault } from '../database/faults.ts'
+import { Rejection, Unavailable } from '../errors.ts'
+import { causesOf, describeError, storableText } from '../runtime/describe-error.ts'
+import type { InboxOutcome } from '../runtime/observer.ts'
+import { backoffMs } from '../runtime/time.ts'
+import type { InboxRow } from './inbox-queries.ts'
+import type { RetryPolicy } from './retry.ts'
+
+export const MAX_DEATHS = 5
+const MAX_OUTAGE_MS = 15 * 60_000
+
+export type ParkedReason =
+  | 'unreadable'
+  | 'invalid'
+  | 'unknown_type'
+  | 'too_old'
+  | 'rejected'
+  | 'retries_exhausted'
+  | 'timeout'
+  | 'unavailable'
+  | 'deaths'
+  | 'compensation_failed'
+
+export class HandlerTimeout extends Error {
+  override readonly name = 'HandlerTimeout'
+}
+
+type Next =
+  | { outcome: Extract<InboxOutcome, 'retry' | 'unavailable'>; delayMs: number }
+  | { outcome: Extract<InboxOutcome, 'rejected' | 'exhausted'>; delayMs: 0; compensationReason: string }
+  | { outcome: 'parked'; parkedReason: ParkedReason }
+
+/** A failed run, and what follows from it. Only an error, a rejection and a timeout spend an attempt. */
+export type Failure = Next & {
+  position: string
+  attempt: number
+  kind: 'error' | 'rejection' | 'timeout' | 'unavailable' | 'compensation' | 'invalid' | 'death'
+  error: string
+  stack?: string
+}
+
+type Progress = Pick<InboxRow, 'position' | 'attempts' | 'outages' | 'outage_ms' | 'compensation_reason'>
+
+const park = (parkedReason: ParkedReason): Next => ({ outcome: 'parked', parkedReason })
+
+/** The one place that decides what a failed run means. */
+export function judgeFailure(row: Progress, thrown: unknown, handler: { retry: RetryPolicy; compensate?: unknown }): Failure {
+  const attempt = row.compensation_reason === null ? row.attempts + 1 : row.attempts
+  const failure = (kind: Failure['kind'], next: Next): Failure => ({
+    position: row.position,
+    attempt,
+    kind,
+    ...describeError(thrown),
+    ...next,
+  })
+  const lastResort = (outcome: 'rejected' | 'exhausted', compensationReason: string): Next =>
+    handler.compensate
+      ? { outcome, delayMs: 0, compensationReason }
+      : park(outcome === 'rejected' ? 'rejected' : 'retries_exhausted')
+
+  if (isOutage(thrown)) {
+    const later: Next = { outcome: 'unavailable', delayMs: backoffMs(row.outages + 1, 100, 5000) }
+    return failure('unavailable', row.outage_ms >= MAX_OUTAGE_MS ? park('unavailable') : later)
+  }
+  if (row.compensation_reason !== null) return failure('compensation', park('compensation_failed'))
+  if (thrown instanceof Rejection) {
+    return failure('rejection', lastResort('rejected', storableText(`${thrown.reason}`, 255)))
+  }
+  const delayMs = handler.retry(attempt)
+  const retry: Next | undefined = delayMs === undefined ? undefined : { outcome: 'retry', delayMs }
+  // A timeout may be an outage that did not say so, which is no ground for a compensation.
+  if (thrown instanceof HandlerTimeout) return failure('timeout', retry ?? park('timeout'))
+  return failure('error', retry ?? lastResort('exhausted', 'retries_exhausted'))
+}
+
+/** Parks a message that no handler may run. */
+export function refuseToRun(row: Progress, parkedReason: ParkedReason, error: string): Failure {
+  const kind = parkedReason === 'deaths' ? 'death' : 'invalid'
+  return { position: row.position, attempt: row.attempts + 1, kind, ...describeError(error), ...park(parkedReason) }
+}
+
+function isOutage(thrown: unknown): boolean {
+  try {
+    return isDatabaseFault(thrown) || causesOf(thrown).some((error) => error instanceof Unavailable)
+  } catch {
+    return false // A value whose getters throw is a bug like any other.
+  }
+}

@@ -1,0 +1,50 @@
+import type { InboxRow } from './inbox-queries.ts'
+import { type Failure, MAX_DEATHS, refuseToRun } from './outcome.ts'
+import type { Handler, SubscriptionDefinition } from './subscription.ts'
+
+export type Rows = [InboxRow, ...InboxRow[]]
+
+/** Claimed messages that share a transaction, or one that is to be parked without running. */
+export type Job<Tx> = { claimId: string; rows: Rows } & ({ handler: Handler<Tx> } | { refusal: Failure })
+
+export function planJobs<Tx>(subscription: SubscriptionDefinition<Tx>, claimId: string, rows: InboxRow[]): Job<Tx>[] {
+  const jobs: Job<Tx>[] = []
+  const batches = new Map<string, Rows>()
+  const seen = new Map<string, number>()
+  for (const row of rows) {
+    const handler = handlerFor(subscription, row)
+    if ('outcome' in handler) {
+      jobs.push({ claimId, rows: [row], refusal: handler })
+      continue
+    }
+    // A message that met a lock, or may have killed a process, would do the same to its batch.
+    const single = !handler.handleBatch || row.compensation_reason !== null || row.quarantined || row.outages > 0
+    if (single) {
+      jobs.push({ claimId, rows: [row], handler })
+      continue
+    }
+    // Retries go together, away from first attempts. So does each key's second message, when unordered.
+    const turn = row.key === null ? 0 : (seen.get(row.key) ?? 0)
+    if (row.key !== null) seen.set(row.key, turn + 1)
+    const name = `${row.attempts > 0} ${turn} ${row.type}`
+    if (batches.get(name)?.push(row)) continue
+    const batch: Rows = [row]
+    batches.set(name, batch)
+    jobs.push({ claimId, rows: batch, handler })
+  }
+  return jobs
+}
+
+/** The schema is checked again here: the row may have been stored by another version, or replayed. */
+function handlerFor<Tx>(subscription: SubscriptionDefinition<Tx>, row: InboxRow): Handler<Tx> | Failure {
+  if (row.unreadable) return refuseToRun(row, 'unreadable', 'The message is still unreadable')
+  if (row.deaths >= MAX_DEATHS) {
+    return refuseToRun(row, 'deaths', `A process died ${row.deaths} times while it held this message`)
+  }
+  const match = subscription.match(row.type, row.data)
+  if ('parkedReason' in match) return refuseToRun(row, match.parkedReason, match.error)
+  if (row.compensation_reason !== null && !match.compensate) {
+    return refuseToRun(row, 'compensation_failed', `${row.type} has no compensation`)
+  }
+  return match
+}

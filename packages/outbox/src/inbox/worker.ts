@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto'
+import { setMaxListeners } from 'node:events'
+import { Unavailable } from '../errors.ts'
+import { describeError } from '../runtime/describe-error.ts'
+import { Loop } from '../runtime/loop.ts'
+import { atMost } from '../runtime/time.ts'
+import { claimInbox, type InboxRow, releaseClaim, renewClaim } from './inbox-queries.ts'
+import { type Job, planJobs } from './plan-jobs.ts'
+import { type JobEnvironment, runJob } from './run-job.ts'
+import type { SubscriptionDefinition } from './subscription.ts'
+
+const POLL_MS = 500
+const DRAIN_MS = 3500
+
+type WorkerOptions<Tx> = Pick<JobEnvironment<Tx>, 'sender' | 'gate' | 'logger' | 'observer'> & { leaseMs: number }
+
+/** Claims one subscription's due messages, and keeps up to `concurrency` transactions busy with them. */
+export class Worker<Tx> {
+  readonly #claimer: Loop
+  readonly #renewer: Loop
+  readonly #cancel = new AbortController()
+  readonly #environment: JobEnvironment<Tx>
+  readonly #waiting: Job<Tx>[] = []
+  readonly #running = new Map<Job<Tx>, Promise<void>>()
+  readonly #alarms = new Set<number>()
+  #stopping = false
+
+  constructor(
+    readonly subscription: SubscriptionDefinition<Tx>,
+    private readonly options: WorkerOptions<Tx>,
+  ) {
+    const { name } = subscription
+    const { logger, leaseMs } = options
+    this.#claimer = new Loop({ duty: `claim for ${name}`, logger, everyMs: POLL_MS, pass: () => this.#claim() })
+    this.#renewer = new Loop({ duty: `renew for ${name}`, logger, everyMs: leaseMs / 4, pass: () => this.#renew() })
+    setMaxListeners(0, this.#cancel.signal)
+    this.#environment = { ...options, subscription: name, cancel: this.#cancel.signal, dueIn: (ms) => this.#wakeIn(ms) }
+  }
+
+  start(): void {
+    this.#claimer.start()
+    this.#renewer.start()
+  }
+
+  wake = (): void => this.#claimer.wake()
+
+  /** Claims once and waits for the outcomes. Says whether anything was due. */
+  async runOnce(): Promise<boolean> {
+    await this.#claim()
+    const found = this.#running.size > 0
+    await this.#idle()
+    return found
+  }
+
+  /** Lets running handlers finish for a moment, then aborts them. No message loses an attempt by it. */
+  async stop(): Promise<void> {
+    this.#stopping = true
+    await atMost(DRAIN_MS, this.#claimer.stop().then(() => this.#idle()))
+    this.#cancel.abort(new Unavailable('The process is stopping'))
+    const { pool } = this.options.sender.db
+    const releases = [...rowsByClaim(this.#waiting.splice(0))].map(([id, rows]) => releaseClaim(pool, id, rows))
+    await Promise.allSettled([...releases, this.#idle(), this.#renewer.stop()])
+  }
+
+  async #claim(): Promise<boolean> {
+    const { name, concurrency, batchSize, handlers } = this.subscription
+    if (this.#waiting.length > 0 || this.#running.size >= concurrency) return false
+    // Single handlers may be slow, and what waits here is out of other processes' reach.
+    const batching = [...handlers.values()].some((handler) => handler.handleBatch)
+    const maxRows = batching ? batchSize : concurrency * 4
+    const id = randomUUID()
+    const { sender, leaseMs } = this.options
+    const rows = await claimInbox(sender.db.pool, { subscription: name, id, maxRows, leaseMs })
+    this.#waiting.push(...planJobs(this.subscription, id, rows))
+    this.#startJobs()
+    return rows.length === maxRows
+  }
+
+  #startJobs(): void {
+    while (!this.#stopping && this.#running.size < this.subscription.concurrency) {
+      const job = this.#waiting.shift()
+      if (!job) return
+      this.#running.set(job, this.#run(job))
+    }
+  }
+
+  async #run(job: Job<Tx>): Promise<void> {
+    try {
+      this.#waiting.push(...(await runJob(this.#environment, job)))
+    } catch (error) {
+      const fields = { subscription: this.subscription.name, messageId: job.rows[0].message_id }
+      this.options.logger.warn({ ...fields, ...describeError(error) }, 'outcome not recorded, the claim will lapse')
+    }
+    this.#running.delete(job)
+    this.#startJobs()
+    this.wake() // The next message of each finished key is due now.
+  }
+
+  async #renew(): Promise<void> {
+    const { sender, leaseMs } = this.options
+    for (const [id, rows] of rowsByClaim([...this.#running.keys(), ...this.#waiting])) {
+      await renewClaim(sender.db.pool, id, rows, leaseMs)
+    }
+  }
+
+  /** A near retry gets a timer, shared with its neighbours in time. Polling finds the others. */
+  #wakeIn(delayMs: number): void {
+    const at = Math.ceil((Date.now() + delayMs + 1) / 10) * 10
+    if (delayMs > 10_000 || this.#alarms.has(at)) return
+    this.#alarms.add(at)
+    setTimeout(() => {
+      this.#alarms.delete(at)
+      this.wake()
+    }, at - Date.now()).unref()
+  }
+
+  async #idle(): Promise<void> {
+    while (this.#running.size > 0) await Promise.all(this.#running.values())
+  }
+}
+
+function rowsByClaim<Tx>(jobs: Job<Tx>[]): Map<string, InboxRow[]> {
+  const claims = new Map<string, InboxRow[]>()
+  for (const { claimId, rows } of jobs) claims.set(claimId, [...(claims.get(claimId) ?? []), ...rows])
+  return claims
+}

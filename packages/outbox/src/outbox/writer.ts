@@ -1,0 +1,58 @@
+import type { Sql } from '../database/database.ts'
+import { TandemError } from '../errors.ts'
+import { appendHeld } from '../held/append-held.ts'
+import type { Draft } from './draft.ts'
+
+export interface Enqueued {
+  id: string
+  /** True when this id was already there, and nothing was written. */
+  duplicate: boolean
+}
+
+/** Writes one transaction's messages. Those drafted in the same tick share a statement. */
+export class Writer {
+  #drafts: Draft[] = []
+  #written: Promise<Set<string>> | undefined
+  #closed = false
+
+  constructor(private readonly sql: Sql) {}
+
+  write(draft: Draft): Promise<Enqueued> {
+    if (this.#closed) {
+      throw new TandemError('transaction_ended', 'This transaction has ended, so nothing was enqueued. Is an await missing?')
+    }
+    if (this.#drafts.push(draft) === 1 || !this.#written) {
+      this.#written = Promise.resolve(this.#written).then(() => this.#flush())
+    }
+    const result = this.#written.then((fresh) => ({ id: draft.id, duplicate: !fresh.delete(draft.id) }))
+    // A caller that does not await this still learns of a failure, from `close`.
+    result.catch(() => {})
+    return result
+  }
+
+  /** Makes `close` throw, so that the transaction cannot commit. */
+  fail(error: unknown): void {
+    this.#written = Promise.reject(error)
+    this.#written.catch(() => {})
+  }
+
+  /** Waits for every write, and says whether there were any. */
+  async close(): Promise<boolean> {
+    this.#closed = true
+    return (await this.#written) !== undefined
+  }
+
+  async #flush(): Promise<Set<string>> {
+    const drafts = this.#drafts.splice(0)
+    const fresh = new Set<string>()
+    for (const [held, append] of [[true, appendHeld], [false, appendOutbox]] as const) {
+      const rows = drafts.filter((draft) => draft.held === held).map((draft) => draft.json)
+      if (rows.length === 0) continue
+      for (const { id } of await append(this.sql, `[${rows.join()}]`)) fresh.add(id)
+    }
+    return fresh
+  }
+}
+
+const appendOutbox = (sql: Sql, messages: string) =>
+  sql<{ id: string }>('select id from tandem.append_outbox($1::jsonb) id', messages)
