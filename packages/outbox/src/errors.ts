@@ -45,5 +45,8 @@ export class Unavailable extends Error {
 
 export function requireInteger(name: string, value: number, min: number, max = 2 ** 31 - 1): number {
   if (Number.isInteger(value) && value >= min && value <= max) return value
-  throw new TandemError('invalid_option', `${name} must be a whole number from ${min} to ${max}, not ${value}`)
+  throw new TandemError(
+    'invalid_option',
+    `${name} must be a whole number from ${min} to ${max}, not ${value}`,
+  )
 }

@@ -1,13 +1,33 @@
-export { defineTopology, parseTopology, queueName, type Topology, type TopologyInput, TopologySchema } from './broker/topology.ts'
+export {
+  defineTopology,
+  parseTopology,
+  queueName,
+  type Topology,
+  type TopologyInput,
+  TopologySchema,
+} from './broker/topology.ts'
 export { type CallerTransaction, type Database, fromPg, fromPrisma } from './database/database.ts'
-export { isDatabaseFault } from './database/faults.ts'
+export { isDatabaseFault, sqlState } from './database/faults.ts'
 export { createPool, type Pool, type PoolOptions } from './database/pool.ts'
 export { Rejection, TandemError, type TandemErrorCode, Unavailable } from './errors.ts'
-export { type DataOf, defineEvent, type EventOptions, type EventType, type Message } from './events/define-event.ts'
+export {
+  type DataOf,
+  defineEvent,
+  type EventOptions,
+  type EventType,
+  type Message,
+} from './events/define-event.ts'
 export { timeOrderedId } from './events/message-id.ts'
 export type { CheckBack, Decider, Decision, DecisionResult } from './held/check-back.ts'
 export { delays, exponential, fixed, type RetryPolicy, rocketMqLadder } from './inbox/retry.ts'
-export type { BatchContext, CompensationContext, HandlerContext, HandlerOptions, Subscription, SubscriptionOptions } from './inbox/subscription.ts'
+export type {
+  BatchContext,
+  CompensationContext,
+  HandlerContext,
+  HandlerOptions,
+  Subscription,
+  SubscriptionOptions,
+} from './inbox/subscription.ts'
 export { applyMigrations, pendingMigrations } from './migrations/runner.ts'
 export { assertSchema, migrate, migrationSql } from './migrations/schema.ts'
 export type { MessageOptions } from './outbox/draft.ts'

@@ -49,7 +49,12 @@ export interface Tandem<Tx> {
   /** Commits your writes and their messages together, and wakes the relay. */
   transaction<T>(work: (tx: Tx, outbox: Outbox) => Promise<T>, options?: TransactionOptions): Promise<T>
   /** Enqueues in a transaction that you opened yourself. The relay finds it within a second of the commit. */
-  enqueue<Data>(tx: CallerTransaction, event: EventType<Data>, data: NoInfer<Data>, options?: EnqueueOptions): Promise<Enqueued>
+  enqueue<Data>(
+    tx: CallerTransaction,
+    event: EventType<Data>,
+    data: NoInfer<Data>,
+    options?: EnqueueOptions,
+  ): Promise<Enqueued>
   subscription(name: string, options?: SubscriptionOptions): Subscription<Tx>
   /** Makes this service the owner of prepared messages of a type. */
   checkBack<Data>(event: EventType<Data>, checkBack: CheckBack<Tx, NoInfer<Data>>): void
@@ -67,15 +72,31 @@ interface Duty {
 }
 
 /** The parts of each Tandem, for `@tandem/outbox/testing` to drive one pass at a time. */
-export const partsOf = new WeakMap<object, { sender: Sender<unknown>; checker: Checker<unknown>; workers: Map<string, Worker<unknown>> }>()
+export const partsOf = new WeakMap<
+  object,
+  { sender: Sender<unknown>; checker: Checker<unknown>; workers: Map<string, Worker<unknown>> }
+>()
 
 export function createTandem<Tx>(options: TandemOptions<Tx>): Tandem<Tx> {
-  const { db, source, amqpUrl, logger = consoleLogger, observer = {}, retentionDays = INBOX_RETENTION_DAYS } = options
+  const {
+    db,
+    source,
+    amqpUrl,
+    logger = consoleLogger,
+    observer = {},
+    retentionDays = INBOX_RETENTION_DAYS,
+  } = options
   const { pool } = db
   const exchange = requireName('exchange', options.exchange ?? DEFAULT_EXCHANGE)
   const leaseMs = requireInteger('leaseMs', options.leaseMs ?? 10_000, 100)
   const maxPayloadBytes = requireInteger('maxPayloadBytes', options.maxPayloadBytes ?? 2 ** 20, 1, 2 ** 27)
-  const sender: Sender<Tx> = { db, source, maxPayloadBytes, checkBacks: new Map(), wakeRelay: createRelayWaker(pool) }
+  const sender: Sender<Tx> = {
+    db,
+    source,
+    maxPayloadBytes,
+    checkBacks: new Map(),
+    wakeRelay: createRelayWaker(pool),
+  }
   const checker = new Checker(sender, logger)
   const retention = createRetention(pool, logger, inboxExpiries(retentionDays))
   const gate = new Gate()
@@ -84,7 +105,8 @@ export function createTandem<Tx>(options: TandemOptions<Tx>): Tandem<Tx> {
   let duties: Duty[] | undefined
 
   function requireNotStarted() {
-    if (duties) throw new TandemError('invalid_option', 'This Tandem has been started; set it up before start()')
+    if (duties)
+      throw new TandemError('invalid_option', 'This Tandem has been started; set it up before start()')
   }
 
   function createDuties(): Duty[] {
@@ -123,7 +145,11 @@ export function createTandem<Tx>(options: TandemOptions<Tx>): Tandem<Tx> {
       if (workers.has(name)) throw new TandemError('invalid_option', `Subscription ${name} is defined twice`)
       // Intake and claims need connections too.
       const concurrency = settings.concurrency ?? Math.max(1, Math.min(8, pool.options.max - 2))
-      const subscription = new SubscriptionDefinition<Tx>(name, { ...settings, concurrency }, requireNotStarted)
+      const subscription = new SubscriptionDefinition<Tx>(
+        name,
+        { ...settings, concurrency },
+        requireNotStarted,
+      )
       workers.set(name, new Worker(subscription, { sender, gate, logger, observer, leaseMs }))
       return subscription
     },

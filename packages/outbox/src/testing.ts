@@ -17,7 +17,12 @@ export interface Delivered {
 
 export interface TestKit {
   /** Puts a message in the inbox and runs whatever is due, with no broker. A failed one is left `pending`. */
-  deliver<Data>(subscription: string, event: EventType<Data>, data: NoInfer<Data>, options?: { id?: string }): Promise<Delivered>
+  deliver<Data>(
+    subscription: string,
+    event: EventType<Data>,
+    data: NoInfer<Data>,
+    options?: { id?: string },
+  ): Promise<Delivered>
   /** Runs a delivered message's retries without their waits, until it is no longer pending (100 at most). */
   retryNow(subscription: string, id: string): Promise<Delivered>
   /** Runs one check-back for each prepared message, without the wait. */
@@ -84,7 +89,10 @@ export function createTestKit<Tx>(tandem: Tandem<Tx>): TestKit {
     },
 
     async enqueued<Data>(event: EventType<Data>) {
-      const { rows } = await pool.query<{ data: Data }>('select data from tandem.outbox where type = $1 order by position', [event.type])
+      const { rows } = await pool.query<{ data: Data }>(
+        'select data from tandem.outbox where type = $1 order by position',
+        [event.type],
+      )
       return rows.map((row) => row.data)
     },
   }

@@ -42,7 +42,9 @@ export class Session {
     const channel = await this.reply(opening)
     channel.on('error', this.fail)
     // First, so that callbacks which the closing fails already see that the session is over.
-    channel.prependListener('close', () => this.fail(new Error('The broker closed the channel or connection')))
+    channel.prependListener('close', () =>
+      this.fail(new Error('The broker closed the channel or connection')),
+    )
     this.#channel = channel
     return channel
   }

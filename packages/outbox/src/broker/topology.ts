@@ -35,7 +35,10 @@ export const TopologySchema = {
         properties: { name, types: { ...types, minItems: 1 } },
       },
     },
-    unsubscribedTypes: { ...types, description: 'Types that count as published even when no queue takes them.' },
+    unsubscribedTypes: {
+      ...types,
+      description: 'Types that count as published even when no queue takes them.',
+    },
   },
 } as const
 
@@ -48,8 +51,11 @@ export function defineTopology(input: TopologyInput): Topology {
   const problem = problemWith(input)
   if (problem) throw new TandemError('invalid_topology', problem)
   const { source, exchange = DEFAULT_EXCHANGE, subscriptions, unsubscribedTypes = [] } = input
-  const repeated = subscriptions.find((one, at) => subscriptions.findIndex(({ name }) => name === one.name) < at)
-  if (repeated) throw new TandemError('invalid_topology', `topology.subscriptions names ${repeated.name} twice`)
+  const repeated = subscriptions.find(
+    (one, at) => subscriptions.findIndex(({ name }) => name === one.name) < at,
+  )
+  if (repeated)
+    throw new TandemError('invalid_topology', `topology.subscriptions names ${repeated.name} twice`)
   return { source, exchange, subscriptions, unsubscribedTypes }
 }
 
@@ -59,7 +65,9 @@ export function parseTopology(text: string): Topology {
   try {
     input = JSON.parse(text.trim()) // trim takes a byte order mark too
   } catch (cause) {
-    throw new TandemError('invalid_topology', `The topology is not JSON: ${describeError(cause).error}`, { cause })
+    throw new TandemError('invalid_topology', `The topology is not JSON: ${describeError(cause).error}`, {
+      cause,
+    })
   }
   return defineTopology(input)
 }
@@ -80,7 +88,10 @@ const QUEUE_ARGUMENTS = {
 }
 
 /** Declares the exchange, queues and bindings, and reports on each queue. */
-export async function declareTopology(channel: Channel, topology: Pick<Topology, 'exchange' | 'subscriptions'>) {
+export async function declareTopology(
+  channel: Channel,
+  topology: Pick<Topology, 'exchange' | 'subscriptions'>,
+) {
   const { exchange } = topology
   await channel.assertExchange(exchange, 'topic', { durable: true })
   const queues = []

@@ -8,7 +8,8 @@ export interface CheckoutRules {
   afterBegin: string | undefined
 }
 
-const BOUNDARY = /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>commit)|(?<rollback>rollback))\s*;?\s*$/i
+const BOUNDARY =
+  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>commit)|(?<rollback>rollback))\s*;?\s*$/i
 const IN_ABORTED_TRANSACTION = '25P02'
 
 /**
@@ -49,7 +50,8 @@ class Checkout {
 
   async #run(config: pg.QueryConfig, values: unknown[] | undefined): Promise<pg.QueryResult> {
     const { begin, commit, rollback } = BOUNDARY.exec(config.text)?.groups ?? {}
-    if (this.#state === 'released' || (this.#state === 'transaction_ended' && !begin && !rollback)) throw ended()
+    if (this.#state === 'released' || (this.#state === 'transaction_ended' && !begin && !rollback))
+      throw ended()
     if (begin) return this.#begin(config.text)
     if (commit || rollback) this.#state = 'transaction_ended'
     // A ROLLBACK would queue behind a statement that hangs. Hanging up rolls back as well.
@@ -72,7 +74,10 @@ class Checkout {
 
   async #send(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
     const { deadlineMs } = this.rules
-    const timer = setTimeout(() => this.#hangUp(`The database did not answer within ${deadlineMs} ms`), deadlineMs)
+    const timer = setTimeout(
+      () => this.#hangUp(`The database did not answer within ${deadlineMs} ms`),
+      deadlineMs,
+    )
     this.#inFlight++
     try {
       return await this.client.query(config, values)
@@ -107,7 +112,10 @@ class Checkout {
 }
 
 const ended = () =>
-  new TandemError('transaction_ended', 'This transaction has ended, so the statement was not sent. Is an await missing?')
+  new TandemError(
+    'transaction_ended',
+    'This transaction has ended, so the statement was not sent. Is an await missing?',
+  )
 
 /** The client as its borrower sees it. Once released it is dead, whoever has the connection next. */
 export function guardCheckout(client: pg.PoolClient, rules: CheckoutRules): pg.PoolClient {

@@ -16,7 +16,10 @@ interface PrismaTransaction {
 }
 
 interface PrismaClient<Tx> {
-  $transaction(work: (tx: Tx) => Promise<unknown>, options?: { maxWait?: number; timeout?: number }): Promise<unknown>
+  $transaction(
+    work: (tx: Tx) => Promise<unknown>,
+    options?: { maxWait?: number; timeout?: number },
+  ): Promise<unknown>
 }
 
 /** A transaction that the caller opened: Prisma's `tx`, or a pg client after BEGIN. */
@@ -74,7 +77,8 @@ export function pgSql(client: pg.ClientBase | pg.Pool): Sql {
 }
 
 function prismaSql(tx: PrismaTransaction): Sql {
-  return async <Row>(text: string, ...values: unknown[]) => (await tx.$queryRawUnsafe(text, ...values)) as Row[]
+  return async <Row>(text: string, ...values: unknown[]) =>
+    (await tx.$queryRawUnsafe(text, ...values)) as Row[]
 }
 
 export function requireGuarded(pool: Pool): Pool {

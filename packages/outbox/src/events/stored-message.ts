@@ -11,7 +11,11 @@ export interface StoredAttributes {
   traceparent: string | null
 }
 
-export function toMessage(row: StoredAttributes & { data: unknown }, source: string, timeMs: number): Message {
+export function toMessage(
+  row: StoredAttributes & { data: unknown },
+  source: string,
+  timeMs: number,
+): Message {
   return {
     id: row.message_id,
     source,

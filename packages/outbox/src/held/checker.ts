@@ -28,7 +28,12 @@ export class Checker<Tx> {
     private readonly sender: Sender<Tx>,
     private readonly logger: Logger,
   ) {
-    this.#loop = new Loop({ duty: 'check-back', logger, everyMs: 500, pass: (stopping) => this.#pass(stopping) })
+    this.#loop = new Loop({
+      duty: 'check-back',
+      logger,
+      everyMs: 500,
+      pass: (stopping) => this.#pass(stopping),
+    })
   }
 
   start = (): void => this.#loop.start()
@@ -57,7 +62,9 @@ export class Checker<Tx> {
       if (!checkBack) continue
       const running = this.#check(row, checkBack, stopping)
         // The lease lapses, and the message is asked about again with no check spent.
-        .catch((error) => this.logger.warn({ ...logFields(row), ...describeError(error) }, 'check-back not recorded'))
+        .catch((error) =>
+          this.logger.warn({ ...logFields(row), ...describeError(error) }, 'check-back not recorded'),
+        )
         .finally(() => {
           this.#running.delete(running)
           this.wake()
@@ -76,7 +83,10 @@ export class Checker<Tx> {
     } catch (thrown) {
       if (stopping.aborted || isDatabaseFault(thrown)) return await askAgainSoon(pool, row)
       error = describeError(thrown).error
-      this.logger.warn({ ...logFields(row), error }, row.requested ? 'requested decision failed' : 'check-back failed')
+      this.logger.warn(
+        { ...logFields(row), error },
+        row.requested ? 'requested decision failed' : 'check-back failed',
+      )
     }
     const checks = row.requested ? row.checks : row.checks + 1
     const parked = checks >= checkBack.maxChecks
@@ -94,14 +104,26 @@ export class Checker<Tx> {
 
   #decide(row: DueRow, decision: Decision): Promise<void> {
     return runTransaction(this.sender, {}, async (transaction) => {
-      const { outcome } = await transaction.decide(row.message_id, decision, row.requested ? 'operator' : 'check')
+      const { outcome } = await transaction.decide(
+        row.message_id,
+        decision,
+        row.requested ? 'operator' : 'check',
+      )
       if (outcome !== 'decided' || row.requested) return
-      await transaction.sql('update tandem.held set checks = checks + 1 where message_id = $1', row.message_id)
+      await transaction.sql(
+        'update tandem.held set checks = checks + 1 where message_id = $1',
+        row.message_id,
+      )
     })
   }
 }
 
-const logFields = (row: DueRow) => ({ messageId: row.message_id, type: row.type, key: row.key, checks: row.checks })
+const logFields = (row: DueRow) => ({
+  messageId: row.message_id,
+  type: row.type,
+  key: row.key,
+  checks: row.checks,
+})
 
 /** Moving the next check past the call's timeout is the lease, so no transaction stays open for the call. */
 async function claimDue(pool: pg.Pool, types: string[], limit: number, leaseMs: number): Promise<DueRow[]> {

@@ -19,7 +19,12 @@ export async function decideHeld(
   by: Decider,
 ): Promise<DecisionResult & { prepared?: HeldRow | undefined }> {
   if (attributeProblem('id', id, 255)) return { outcome: 'not_found' }
-  const [result] = await sql<DecisionResult>('select tandem.decide_held($1, $2, $3) as outcome', id, decision, by)
+  const [result] = await sql<DecisionResult>(
+    'select tandem.decide_held($1, $2, $3) as outcome',
+    id,
+    decision,
+    by,
+  )
   if (result?.outcome !== 'decided') return result ?? { outcome: 'not_found' }
   const [prepared] = await sql<HeldRow>(
     `select ${HELD_COLUMNS} from tandem.held where message_id = $1 and deliver_at is null`,

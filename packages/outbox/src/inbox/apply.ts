@@ -55,8 +55,10 @@ export async function apply<Tx>(
       const failures = runs.flatMap(({ failure }) => failure ?? [])
       const finished = runs.flatMap(({ row, failure }) => (failure ? [] : row))
       const status = rows[0].compensation_reason === null ? 'done' : 'compensated'
-      const owned = (await recordFailures(sql, claimId, failures)) + (await finishInbox(sql, claimId, finished, status))
-      if (owned !== rows.length) throw new TandemError('claim_lost', 'Another worker or an operator took the message over')
+      const owned =
+        (await recordFailures(sql, claimId, failures)) + (await finishInbox(sql, claimId, finished, status))
+      if (owned !== rows.length)
+        throw new TandemError('claim_lost', 'Another worker or an operator took the message over')
       return failures
     })
   } catch (thrown) {
@@ -70,11 +72,20 @@ export async function apply<Tx>(
 function startRun(row: InboxRow): Run {
   const span = startSpan('process', { id: row.message_id, type: row.type, traceparent: row.traceparent })
   // Whatever this message causes continues the trace from this span.
-  const message = toMessage(span ? { ...row, traceparent: traceparentOf(span) } : row, row.source, row.sent_at_ms)
+  const message = toMessage(
+    span ? { ...row, traceparent: traceparentOf(span) } : row,
+    row.source,
+    row.sent_at_ms,
+  )
   return { row, message, span }
 }
 
-function callHandler<Tx>(handler: Handler<Tx>, runs: [Run, ...Run[]], transaction: Transaction<Tx>, signal: AbortSignal) {
+function callHandler<Tx>(
+  handler: Handler<Tx>,
+  runs: [Run, ...Run[]],
+  transaction: Transaction<Tx>,
+  signal: AbortSignal,
+) {
   const [{ row, message, span }] = runs
   const alone = runs.length === 1
   const context = { ...transaction.outbox(alone ? message : undefined), tx: transaction.tx, signal }

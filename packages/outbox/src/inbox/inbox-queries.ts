@@ -36,7 +36,11 @@ export async function registerSubscription<Tx>(pool: pg.Pool, subscription: Subs
   )
 }
 
-export async function appendInbox<Tx>(pool: pg.Pool, subscription: SubscriptionDefinition<Tx>, arrivals: Arrival[]) {
+export async function appendInbox<Tx>(
+  pool: pg.Pool,
+  subscription: SubscriptionDefinition<Tx>,
+  arrivals: Arrival[],
+) {
   const firstCopies = new Map<string, Arrival>()
   for (const arrival of arrivals) {
     const identity = `${arrival.source}\0${arrival.message_id}`
@@ -50,7 +54,10 @@ export async function appendInbox<Tx>(pool: pg.Pool, subscription: SubscriptionD
 }
 
 export async function recordMarker(pool: pg.Pool, subscription: string, id: string): Promise<void> {
-  await pool.query('insert into tandem.markers (id, subscription) values ($1, $2) on conflict do nothing', [id, subscription])
+  await pool.query('insert into tandem.markers (id, subscription) values ($1, $2) on conflict do nothing', [
+    id,
+    subscription,
+  ])
 }
 
 export async function claimInbox(
@@ -68,7 +75,12 @@ export async function claimInbox(
 }
 
 /** A locked row is being finished, and needs no more time. */
-export async function renewClaim(pool: pg.Pool, claimId: string, rows: InboxRow[], leaseMs: number): Promise<void> {
+export async function renewClaim(
+  pool: pg.Pool,
+  claimId: string,
+  rows: InboxRow[],
+  leaseMs: number,
+): Promise<void> {
   await pool.query(
     `with owned as materialized (
        select position from tandem.inbox where position = any ($2) and claim_id = $1 for update skip locked
@@ -109,7 +121,12 @@ export async function markRunningAlone(pool: pg.Pool, claimId: string, row: Inbo
 }
 
 /** Returns how many of the rows the claim still owned. */
-export async function finishInbox(sql: Sql, claimId: string, rows: InboxRow[], status: 'done' | 'compensated') {
+export async function finishInbox(
+  sql: Sql,
+  claimId: string,
+  rows: InboxRow[],
+  status: 'done' | 'compensated',
+) {
   if (rows.length === 0) return 0
   const [result] = await sql<{ owned: number }>(
     'select tandem.finish_inbox($1::uuid, $2::bigint[], $3) as owned',

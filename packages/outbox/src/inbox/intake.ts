@@ -66,7 +66,8 @@ export class Intake<Tx> {
     const buffer: ConsumeMessage[] = []
     let draining: Promise<void> | undefined
     const onDelivery = (delivery: ConsumeMessage | null) => {
-      if (!delivery) return session.fail(new Error('The broker cancelled the consumer; the queue may have been deleted'))
+      if (!delivery)
+        return session.fail(new Error('The broker cancelled the consumer; the queue may have been deleted'))
       if (session.ended.aborted) return
       this.unacknowledged++
       if (buffer.push(delivery) === 1) draining = this.#drain(session, channel, buffer).catch(session.fail)
@@ -115,7 +116,10 @@ export class Intake<Tx> {
     for (const id of markers) await recordMarker(pool, subscription.name, id)
     for (const { message_id: messageId, type, key, parked_reason: reason, last_error: error } of arrivals) {
       if (!reason) continue
-      logger.error({ subscription: subscription.name, messageId, type, key, attempt: 0, reason, error }, 'message parked')
+      logger.error(
+        { subscription: subscription.name, messageId, type, key, attempt: 0, reason, error },
+        'message parked',
+      )
     }
   }
 }

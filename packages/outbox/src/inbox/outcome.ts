@@ -44,7 +44,11 @@ type Progress = Pick<InboxRow, 'position' | 'attempts' | 'outages' | 'outage_ms'
 const park = (parkedReason: ParkedReason): Next => ({ outcome: 'parked', parkedReason })
 
 /** The one place that decides what a failed run means. */
-export function judgeFailure(row: Progress, thrown: unknown, handler: { retry: RetryPolicy; compensate?: unknown }): Failure {
+export function judgeFailure(
+  row: Progress,
+  thrown: unknown,
+  handler: { retry: RetryPolicy; compensate?: unknown },
+): Failure {
   const attempt = row.compensation_reason === null ? row.attempts + 1 : row.attempts
   const failure = (kind: Failure['kind'], next: Next): Failure => ({
     position: row.position,
@@ -76,7 +80,13 @@ export function judgeFailure(row: Progress, thrown: unknown, handler: { retry: R
 /** Parks a message that no handler may run. */
 export function refuseToRun(row: Progress, parkedReason: ParkedReason, error: string): Failure {
   const kind = parkedReason === 'deaths' ? 'death' : 'invalid'
-  return { position: row.position, attempt: row.attempts + 1, kind, ...describeError(error), ...park(parkedReason) }
+  return {
+    position: row.position,
+    attempt: row.attempts + 1,
+    kind,
+    ...describeError(error),
+    ...park(parkedReason),
+  }
 }
 
 function isOutage(thrown: unknown): boolean {

@@ -7,7 +7,11 @@ export type Rows = [InboxRow, ...InboxRow[]]
 /** Claimed messages that share a transaction, or one that is to be parked without running. */
 export type Job<Tx> = { claimId: string; rows: Rows } & ({ handler: Handler<Tx> } | { refusal: Failure })
 
-export function planJobs<Tx>(subscription: SubscriptionDefinition<Tx>, claimId: string, rows: InboxRow[]): Job<Tx>[] {
+export function planJobs<Tx>(
+  subscription: SubscriptionDefinition<Tx>,
+  claimId: string,
+  rows: InboxRow[],
+): Job<Tx>[] {
   const jobs: Job<Tx>[] = []
   const batches = new Map<string, Rows>()
   const seen = new Map<string, number>()
@@ -18,7 +22,8 @@ export function planJobs<Tx>(subscription: SubscriptionDefinition<Tx>, claimId: 
       continue
     }
     // A message that met a lock, or may have killed a process, would do the same to its batch.
-    const single = !handler.handleBatch || row.compensation_reason !== null || row.quarantined || row.outages > 0
+    const single =
+      !handler.handleBatch || row.compensation_reason !== null || row.quarantined || row.outages > 0
     if (single) {
       jobs.push({ claimId, rows: [row], handler })
       continue

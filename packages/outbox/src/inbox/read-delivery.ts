@@ -25,7 +25,11 @@ const utf8 = new TextDecoder('utf-8', { fatal: true })
  * Turns any bytes into a row that PostgreSQL accepts. A faulty message keeps the attributes that are
  * sound, so that it still holds its key and its copies are still recognised.
  */
-export function readDelivery<Tx>(bytes: Buffer, subscription: SubscriptionDefinition<Tx>, oldestMs: number): Arrival {
+export function readDelivery<Tx>(
+  bytes: Buffer,
+  subscription: SubscriptionDefinition<Tx>,
+  oldestMs: number,
+): Arrival {
   const problems: string[] = []
   const event = parseObject(bytes, problems)
   const attribute = (name: string, required = false) => {
@@ -43,7 +47,8 @@ export function readDelivery<Tx>(bytes: Buffer, subscription: SubscriptionDefini
   if (time !== null && Number.isNaN(sentAtMs)) problems.push('time must be an RFC 3339 timestamp')
   const arrival: Arrival = {
     source: id !== null && source !== null ? source : '',
-    message_id: id !== null && source !== null ? id : `sha256:${createHash('sha256').update(bytes).digest('hex')}`,
+    message_id:
+      id !== null && source !== null ? id : `sha256:${createHash('sha256').update(bytes).digest('hex')}`,
     type: attribute('type', true) ?? '',
     key: attribute('partitionkey'),
     subject: attribute('subject'),
@@ -67,7 +72,10 @@ export function readDelivery<Tx>(bytes: Buffer, subscription: SubscriptionDefini
   const match = subscription.match(arrival.type, arrival.data)
   if ('parkedReason' in match) return parked(match.parkedReason, match.error)
   if (sentAtMs < oldestMs) {
-    return parked('too_old', 'The message is older than the inbox remembers, so it may have been applied before')
+    return parked(
+      'too_old',
+      'The message is older than the inbox remembers, so it may have been applied before',
+    )
   }
   return arrival
 }

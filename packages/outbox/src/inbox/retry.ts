@@ -11,10 +11,18 @@ export function fixed(options: { retries: number; delayMs: number }): RetryPolic
 }
 
 /** Doubles from `firstDelayMs` up to `maxDelayMs`. Each wait is between half of that and all of it. */
-export function exponential(options: { retries: number; firstDelayMs?: number; maxDelayMs?: number }): RetryPolicy {
+export function exponential(options: {
+  retries: number
+  firstDelayMs?: number
+  maxDelayMs?: number
+}): RetryPolicy {
   const retries = requireInteger('retries', options.retries, 0)
   const firstDelayMs = requireInteger('firstDelayMs', options.firstDelayMs ?? 1000, 1)
-  const maxDelayMs = requireInteger('maxDelayMs', options.maxDelayMs ?? Math.max(300_000, firstDelayMs), firstDelayMs)
+  const maxDelayMs = requireInteger(
+    'maxDelayMs',
+    options.maxDelayMs ?? Math.max(300_000, firstDelayMs),
+    firstDelayMs,
+  )
   return (attempt) => (attempt <= retries ? backoffMs(attempt, firstDelayMs, maxDelayMs) : undefined)
 }
 

@@ -7,7 +7,13 @@ import type { Observer } from '../runtime/observer.ts'
 import { backoffMs, pause } from '../runtime/time.ts'
 import { apply } from './apply.ts'
 import type { Gate } from './gate.ts'
-import { type InboxRow, markRunningAlone, recordFailures, releaseClaim, stillClaimed } from './inbox-queries.ts'
+import {
+  type InboxRow,
+  markRunningAlone,
+  recordFailures,
+  releaseClaim,
+  stillClaimed,
+} from './inbox-queries.ts'
 import { type Failure, judgeFailure } from './outcome.ts'
 import type { Job } from './plan-jobs.ts'
 
@@ -47,7 +53,10 @@ export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise
     if (rows.length === 1) return record(judgeFailure(first, thrown, job.handler))
 
     const { error } = describeError(thrown)
-    env.logger.info({ subscription: env.subscription, size: rows.length, error }, 'batch failed, running its messages singly')
+    env.logger.info(
+      { subscription: env.subscription, size: rows.length, error },
+      'batch failed, running its messages singly',
+    )
     const unfinished = await persist(env, () => stillClaimed(pool, claimId, rows))
     return unfinished.map((row) => ({ ...job, rows: [row] }))
   }

@@ -94,9 +94,13 @@ export class SubscriptionDefinition<Tx> implements Subscription<Tx> {
   }
 
   /** The handler for a message, or why none may see it. */
-  match(type: string, data: unknown): Handler<Tx> | { parkedReason: 'unknown_type' | 'invalid'; error: string } {
+  match(
+    type: string,
+    data: unknown,
+  ): Handler<Tx> | { parkedReason: 'unknown_type' | 'invalid'; error: string } {
     const handler = this.handlers.get(type)
-    if (!handler) return { parkedReason: 'unknown_type', error: `Subscription ${this.name} has no handler for ${type}` }
+    if (!handler)
+      return { parkedReason: 'unknown_type', error: `Subscription ${this.name} has no handler for ${type}` }
     const error = handler.event.problemWith(data)
     return error ? { parkedReason: 'invalid', error } : handler
   }

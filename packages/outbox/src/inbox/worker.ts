@@ -12,7 +12,9 @@ import type { SubscriptionDefinition } from './subscription.ts'
 const POLL_MS = 500
 const DRAIN_MS = 3500
 
-type WorkerOptions<Tx> = Pick<JobEnvironment<Tx>, 'sender' | 'gate' | 'logger' | 'observer'> & { leaseMs: number }
+type WorkerOptions<Tx> = Pick<JobEnvironment<Tx>, 'sender' | 'gate' | 'logger' | 'observer'> & {
+  leaseMs: number
+}
 
 /** Claims one subscription's due messages, and keeps up to `concurrency` transactions busy with them. */
 export class Worker<Tx> {
@@ -31,10 +33,25 @@ export class Worker<Tx> {
   ) {
     const { name } = subscription
     const { logger, leaseMs } = options
-    this.#claimer = new Loop({ duty: `claim for ${name}`, logger, everyMs: POLL_MS, pass: () => this.#claim() })
-    this.#renewer = new Loop({ duty: `renew for ${name}`, logger, everyMs: leaseMs / 4, pass: () => this.#renew() })
+    this.#claimer = new Loop({
+      duty: `claim for ${name}`,
+      logger,
+      everyMs: POLL_MS,
+      pass: () => this.#claim(),
+    })
+    this.#renewer = new Loop({
+      duty: `renew for ${name}`,
+      logger,
+      everyMs: leaseMs / 4,
+      pass: () => this.#renew(),
+    })
     setMaxListeners(0, this.#cancel.signal)
-    this.#environment = { ...options, subscription: name, cancel: this.#cancel.signal, dueIn: (ms) => this.#wakeIn(ms) }
+    this.#environment = {
+      ...options,
+      subscription: name,
+      cancel: this.#cancel.signal,
+      dueIn: (ms) => this.#wakeIn(ms),
+    }
   }
 
   start(): void {
@@ -55,10 +72,15 @@ export class Worker<Tx> {
   /** Lets running handlers finish for a moment, then aborts them. No message loses an attempt by it. */
   async stop(): Promise<void> {
     this.#stopping = true
-    await atMost(DRAIN_MS, this.#claimer.stop().then(() => this.#idle()))
+    await atMost(
+      DRAIN_MS,
+      this.#claimer.stop().then(() => this.#idle()),
+    )
     this.#cancel.abort(new Unavailable('The process is stopping'))
     const { pool } = this.options.sender.db
-    const releases = [...rowsByClaim(this.#waiting.splice(0))].map(([id, rows]) => releaseClaim(pool, id, rows))
+    const releases = [...rowsByClaim(this.#waiting.splice(0))].map(([id, rows]) =>
+      releaseClaim(pool, id, rows),
+    )
     await Promise.allSettled([...releases, this.#idle(), this.#renewer.stop()])
   }
 
@@ -89,7 +111,10 @@ export class Worker<Tx> {
       this.#waiting.push(...(await runJob(this.#environment, job)))
     } catch (error) {
       const fields = { subscription: this.subscription.name, messageId: job.rows[0].message_id }
-      this.options.logger.warn({ ...fields, ...describeError(error) }, 'outcome not recorded, the claim will lapse')
+      this.options.logger.warn(
+        { ...fields, ...describeError(error) },
+        'outcome not recorded, the claim will lapse',
+      )
     }
     this.#running.delete(job)
     this.#startJobs()

@@ -58,14 +58,21 @@ export async function applySet(url: string, set: MigrationSet): Promise<string[]
       const migrations = readMigrations(set)
       const changed = migrations.find(({ name, checksum }) => (applied.get(name) ?? checksum) !== checksum)
       if (changed) {
-        throw new TandemError('migration_changed', `Migration ${changed.name} was edited after it was applied`)
+        throw new TandemError(
+          'migration_changed',
+          `Migration ${changed.name} was edited after it was applied`,
+        )
       }
       const missing = migrations.filter(({ name }) => !applied.has(name))
       if (applied.size === 0) await client.query(createLedgerSql(set))
       for (const { name, sql, checksum } of missing) {
         await client.query(sql).catch((cause: unknown) => {
           if (isDatabaseFault(cause)) throw cause
-          throw new TandemError('migration_failed', `Migration ${name} failed: ${describeError(cause).error}`, { cause })
+          throw new TandemError(
+            'migration_failed',
+            `Migration ${name} failed: ${describeError(cause).error}`,
+            { cause },
+          )
         })
         await client.query(recordSql(set, '$1', '$2'), [name, checksum])
       }

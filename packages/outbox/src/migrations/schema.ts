@@ -1,6 +1,13 @@
 import type pg from 'pg'
 import { TandemError } from '../errors.ts'
-import { applySet, createLedgerSql, type MigrationSet, missingFrom, readMigrations, recordSql } from './runner.ts'
+import {
+  applySet,
+  createLedgerSql,
+  type MigrationSet,
+  missingFrom,
+  readMigrations,
+  recordSql,
+} from './runner.ts'
 
 const tandemSet: MigrationSet = {
   folder: new URL('../../migrations', import.meta.url),

@@ -18,7 +18,11 @@ export interface EnqueueOptions extends MessageOptions {
 }
 
 /** A bad message throws at once, so that it fails the transaction even when the call is not awaited. */
-export type Enqueue = <Data>(event: EventType<Data>, data: NoInfer<Data>, options?: EnqueueOptions) => Promise<Enqueued>
+export type Enqueue = <Data>(
+  event: EventType<Data>,
+  data: NoInfer<Data>,
+  options?: EnqueueOptions,
+) => Promise<Enqueued>
 
 /** What can be done to messages inside a transaction. All of it commits or rolls back with that. */
 export interface Outbox {
@@ -81,7 +85,12 @@ export class Transaction<Tx> {
       const message = toMessage(prepared, this.sender.source, prepared.created_at_ms)
       const { enqueue } = this.outbox(message)
       try {
-        await this.#checkBack(message.type).hooks.onDecision?.(message, { tx: this.tx, decision, by, enqueue })
+        await this.#checkBack(message.type).hooks.onDecision?.(message, {
+          tx: this.tx,
+          decision,
+          by,
+          enqueue,
+        })
       } catch (error) {
         // A caller that catches this must not commit the decision without the hook's change.
         this.#writer.fail(error)
@@ -99,14 +108,25 @@ export class Transaction<Tx> {
   #checkBack(type: string): RegisteredCheckBack<Tx> {
     const checkBack = this.sender.checkBacks.get(type)
     if (checkBack) return checkBack
-    throw new TandemError('no_check_back', `Prepared ${type} messages need tandem.checkBack(...) in this process`)
+    throw new TandemError(
+      'no_check_back',
+      `Prepared ${type} messages need tandem.checkBack(...) in this process`,
+    )
   }
 }
 
-export function draftEnqueue<Data>(event: EventType<Data>, data: Data, options: EnqueueOptions, maxPayloadBytes: number) {
+export function draftEnqueue<Data>(
+  event: EventType<Data>,
+  data: Data,
+  options: EnqueueOptions,
+  maxPayloadBytes: number,
+) {
   const { deliverAt } = options
   if (deliverAt !== undefined && !(deliverAt instanceof Date && deliverAt.getTime() >= 0)) {
-    throw new TandemError('invalid_message', `Cannot enqueue ${event.type}: deliverAt must be a valid Date, from 1970 on`)
+    throw new TandemError(
+      'invalid_message',
+      `Cannot enqueue ${event.type}: deliverAt must be a valid Date, from 1970 on`,
+    )
   }
   const hold = deliverAt && { deliver_at_ms: deliverAt.getTime() }
   return draftMessage(event, data, { ...options, maxPayloadBytes, hold })
@@ -121,14 +141,20 @@ export async function runTransaction<Tx, T>(
   const ms = requireInteger('timeoutMs', options.timeoutMs ?? DEFAULT_TIMEOUT_MS, 1, MAX_TIMEOUT_MS)
   const { lockTimeoutMs, cancel } = options
   const error =
-    options.timeoutError ?? (() => new TandemError('transaction_timeout', `The transaction outlasted ${ms} ms`))
+    options.timeoutError ??
+    (() => new TandemError('transaction_timeout', `The transaction outlasted ${ms} ms`))
   let wake = false
 
   const result = await sender.db.transaction(ms, (tx, sql) =>
     withDeadline({ ms, error, cancel }, async (signal) => {
-      if (lockTimeoutMs !== undefined) await setLocal(sql, 'lock_timeout', requireInteger('lockTimeoutMs', lockTimeoutMs, 1))
+      if (lockTimeoutMs !== undefined)
+        await setLocal(sql, 'lock_timeout', requireInteger('lockTimeoutMs', lockTimeoutMs, 1))
       if (ms > DEFAULT_TIMEOUT_MS) {
-        await setLocal(sql, 'idle_in_transaction_session_timeout', ms + IDLE_IN_TRANSACTION_MS - DEFAULT_TIMEOUT_MS)
+        await setLocal(
+          sql,
+          'idle_in_transaction_session_timeout',
+          ms + IDLE_IN_TRANSACTION_MS - DEFAULT_TIMEOUT_MS,
+        )
       }
       const transaction = new Transaction(sender, tx, sql)
       const value = await work(transaction, signal)

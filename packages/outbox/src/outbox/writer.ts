@@ -19,7 +19,10 @@ export class Writer {
 
   write(draft: Draft): Promise<Enqueued> {
     if (this.#closed) {
-      throw new TandemError('transaction_ended', 'This transaction has ended, so nothing was enqueued. Is an await missing?')
+      throw new TandemError(
+        'transaction_ended',
+        'This transaction has ended, so nothing was enqueued. Is an await missing?',
+      )
     }
     if (this.#drafts.push(draft) === 1 || !this.#written) {
       this.#written = Promise.resolve(this.#written).then(() => this.#flush())
@@ -45,7 +48,10 @@ export class Writer {
   async #flush(): Promise<Set<string>> {
     const drafts = this.#drafts.splice(0)
     const fresh = new Set<string>()
-    for (const [held, append] of [[true, appendHeld], [false, appendOutbox]] as const) {
+    for (const [held, append] of [
+      [true, appendHeld],
+      [false, appendOutbox],
+    ] as const) {
       const rows = drafts.filter((draft) => draft.held === held).map((draft) => draft.json)
       if (rows.length === 0) continue
       for (const { id } of await append(this.sql, `[${rows.join()}]`)) fresh.add(id)

@@ -62,7 +62,8 @@ export class Publisher {
     try {
       const body = toCloudEvent(row, source, traceparentOf(span) ?? row.traceparent)
       const limit = this.sizeLimit.bytes
-      if (body.length > limit) throw new Error(`The message is ${body.length} bytes, over the broker's limit of ${limit}`)
+      if (body.length > limit)
+        throw new Error(`The message is ${body.length} bytes, over the broker's limit of ${limit}`)
       const properties = {
         messageId: row.message_id,
         contentType: CONTENT_TYPE,
@@ -71,7 +72,8 @@ export class Publisher {
       }
       this.#unconfirmed.set(row, Date.now())
       this.channel.publish(exchange, row.type, body, properties, (error) => {
-        if (this.#returned.delete(row.message_id)) answer(`No queue is bound to ${row.type} on exchange ${exchange}`)
+        if (this.#returned.delete(row.message_id))
+          answer(`No queue is bound to ${row.type} on exchange ${exchange}`)
         else answer(error ? 'The broker did not accept the message' : undefined)
       })
     } catch (error) {

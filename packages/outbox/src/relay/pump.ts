@@ -113,7 +113,11 @@ export class Pump {
   #confirmed(row: OutboxRow): void {
     this.#unmarked.add(row.position)
     this.#marker.wake()
-    this.observer.published?.({ type: row.type, outcome: 'confirmed', latencyMs: Date.now() - row.created_at_ms })
+    this.observer.published?.({
+      type: row.type,
+      outcome: 'confirmed',
+      latencyMs: Date.now() - row.created_at_ms,
+    })
   }
 
   #refused(row: OutboxRow, error: string): void {

@@ -12,7 +12,13 @@ export function describeError(thrown: unknown): { error: string; stack?: string 
     const error = storableText(distinct.join(': ') || inspect(thrown), MAX_MESSAGE_LENGTH)
     if (!(thrown instanceof Error) || typeof thrown.stack !== 'string') return { error }
     // A huge message would push the frames out of the bounded stack.
-    return { error, stack: storableText(thrown.stack.replace(thrown.message, () => error), MAX_STACK_LENGTH) }
+    return {
+      error,
+      stack: storableText(
+        thrown.stack.replace(thrown.message, () => error),
+        MAX_STACK_LENGTH,
+      ),
+    }
   } catch {
     return { error: 'A value was thrown that cannot be read' }
   }
@@ -23,7 +29,11 @@ export function causesOf(thrown: unknown): unknown[] {
   const found = [thrown]
   for (const error of found) {
     if (typeof error !== 'object' || error === null) continue
-    const { cause, errors, meta } = error as { cause?: unknown; errors?: unknown; meta?: { driverAdapterError?: unknown } }
+    const { cause, errors, meta } = error as {
+      cause?: unknown
+      errors?: unknown
+      meta?: { driverAdapterError?: unknown }
+    }
     for (const inner of [cause, meta?.driverAdapterError, ...(Array.isArray(errors) ? errors : [])]) {
       if (inner != null && found.length < MAX_CAUSES && !found.includes(inner)) found.push(inner)
     }

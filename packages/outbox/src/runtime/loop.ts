@@ -57,7 +57,8 @@ export class Loop {
         // A pass that holds a connection ends only by failing. After a long one, this is a new failure.
         if (Date.now() - startedAt > 30_000) failures = 0
         const { error } = describeError(thrown)
-        if (failures === 0 || error !== lastError) logger.warn({ duty, error }, 'background duty failed, retrying')
+        if (failures === 0 || error !== lastError)
+          logger.warn({ duty, error }, 'background duty failed, retrying')
         lastError = error
         await pause(backoffMs(++failures, 100, 2000), signal)
       }

@@ -1,4 +1,5 @@
-export type InboxOutcome = 'done' | 'compensated' | 'retry' | 'unavailable' | 'rejected' | 'exhausted' | 'parked'
+export type InboxOutcome =
+  'done' | 'compensated' | 'retry' | 'unavailable' | 'rejected' | 'exhausted' | 'parked'
 
 /** Callbacks for metrics, called once per message. `latencyMs` counts from the enqueue. They must not throw. */
 export interface Observer {

@@ -35,7 +35,10 @@ export const inboxExpiries = (days: number): Expiry[] => [
 export function createRetention(pool: pg.Pool, logger: Logger, expiries: Expiry[]): Loop {
   const bad = expiries.find(({ days }) => !(days > 0 && (days <= 36_500 || days === Infinity)))
   if (bad) {
-    throw new TandemError('invalid_option', `retentionDays must be above 0 and at most 36500, or Infinity, not ${bad.days}`)
+    throw new TandemError(
+      'invalid_option',
+      `retentionDays must be above 0 and at most 36500, or Infinity, not ${bad.days}`,
+    )
   }
   return new Loop({ duty: 'retention', logger, everyMs: 60_000, pass: () => deleteExpired(pool, expiries) })
 }

@@ -1,0 +1,25 @@
+import { randomBytes } from 'node:crypto'
+import pg from 'pg'
+import { inject } from 'vitest'
+
+export const uniqueName = (prefix) => `${prefix}_${randomBytes(6).toString('hex')}`
+
+/** Runs one statement on a connection of its own, and returns the rows. */
+export async function queryOnce(url, text, values = []) {
+  const client = new pg.Client(url)
+  await client.connect()
+  try {
+    return (await client.query(text, values)).rows
+  } finally {
+    await client.end()
+  }
+}
+
+/** An empty database on the test server, or on the server at `serverUrl`. */
+export async function createDatabase(serverUrl = inject('databaseUrl')) {
+  const name = uniqueName('test')
+  await queryOnce(serverUrl, `create database ${name}`)
+  const url = new URL(serverUrl)
+  url.pathname = name
+  return { name, url: url.href, drop: () => queryOnce(serverUrl, `drop database ${name} with (force)`) }
+}
