@@ -4,8 +4,9 @@ packages:
   - examples/*
   - test
 
-# Prisma's scripts download engines that Tandem does not use; esbuild's only checks its binary.
+# Prisma's scripts download engines that Tandem does not use; esbuild's only checks its binary; scarf's is telemetry.
 allowBuilds:
   "@prisma/engines": false
+  "@scarf/scarf": false
   esbuild: false
   prisma: false

@@ -1,0 +1,48 @@
+import { assertSchema, createPool, type Pool, pendingMigrations, sqlState } from '@tandem/outbox'
+import { type connectionSettings, type SettingsOf, StartupError } from './settings.ts'
+
+export interface Database {
+  pool: Pool
+  /** One connection for probes and metrics, so that they neither wait behind the work nor add to its queue. */
+  probePool: Pool
+  isReachable(): Promise<boolean>
+  /** Refuses a `tandem` schema that is too old, and a database that lacks any migration in the folder. */
+  assertMigrated(folder?: string): Promise<void>
+  close(): Promise<void>
+}
+
+export function openDatabase(
+  applicationName: string,
+  settings: SettingsOf<typeof connectionSettings>,
+): Database {
+  const { DATABASE_URL: url, DATABASE_POOL_SIZE: max } = settings
+  const pool = createPool(url, { applicationName, max, connectTimeoutMs: 3000 })
+  const probePool = createPool(url, {
+    applicationName,
+    max: 1,
+    connectTimeoutMs: 2000,
+    statementTimeoutMs: 2000,
+  })
+  return {
+    pool,
+    probePool,
+    isReachable: () => probePool.query('SELECT 1').then(() => true),
+    async assertMigrated(folder) {
+      await pool.query('SELECT 1').catch((cause: Error) => {
+        // A wrong password or database name is not an outage, and waiting would not mend it.
+        if (!/^(28|3D|42501)/.test(sqlState(cause.cause) ?? '')) throw cause
+        throw new StartupError(`Cannot use the database at DATABASE_URL: ${cause.message}`, { cause })
+      })
+      await assertSchema(pool)
+      const pending = folder ? await pendingMigrations(pool, folder) : []
+      if (pending.length > 0) {
+        throw new StartupError(
+          `The database lacks the migrations ${pending.join(', ')}; run \`tandem migrate --service ${applicationName}\``,
+        )
+      }
+    },
+    async close() {
+      await Promise.all([pool.end(), probePool.end()])
+    },
+  }
+}

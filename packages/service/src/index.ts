@@ -1,0 +1,20 @@
+export { type App, createApp } from './app.ts'
+export { type Database, openDatabase } from './database.ts'
+export { serveDocs } from './docs.ts'
+export { createLogger, hidePasswords } from './logger.ts'
+export { measureBacklog, measureRelay, measureSubscriber, observeMessages } from './metrics.ts'
+export { PageOf, type PageRequest, pageParameters, readCursor, toPage } from './paging.ts'
+export { invalid, notFound, overloaded, Problem, problems, timedOut } from './problem.ts'
+export { createService, type Duties, runMain, type Service } from './service.ts'
+export {
+  connectionSettings,
+  httpSettings,
+  readSettings,
+  type Setting,
+  type SettingsOf,
+  StartupError,
+  setting,
+  subscriberSettings,
+} from './settings.ts'
+export { takeTurns } from './take-turns.ts'
+export { traceparentOf } from './tracing.ts'

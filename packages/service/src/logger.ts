@@ -1,0 +1,35 @@
+import { hostname } from 'node:os'
+import { type DestinationStream, type Logger, pino } from 'pino'
+
+const URL_PASSWORD = /(:\/\/[^\s"/:]*:)[^\s"/]*@/g
+const QUERY_PASSWORD = /([?&](?:ssl)?password=)[^\s"&\\]*/g
+
+/** Blanks the password of every URL in the text. */
+export function hidePasswords(text: string): string {
+  return text.replace(URL_PASSWORD, '$1***@').replace(QUERY_PASSWORD, '$1***')
+}
+
+/** Drivers hang whole clients, options and rows on their errors, so only these fields are logged. */
+function describeError(error: unknown, depth = 0): unknown {
+  if (!(error instanceof Error)) return error
+  return {
+    type: error.name,
+    message: error.message,
+    code: 'code' in error ? error.code : undefined,
+    stack: error.stack,
+    cause: depth < 3 ? describeError(error.cause, depth + 1) : undefined,
+  }
+}
+
+/** JSON lines on stdout. Passwords are taken out of the finished line, whichever field brought them in. */
+export function createLogger(name: string, level: string, destination?: DestinationStream): Logger {
+  return pino(
+    {
+      level,
+      base: { name, pid: process.pid, hostname: hostname() },
+      serializers: { err: (error: unknown) => describeError(error) },
+      hooks: { streamWrite: hidePasswords },
+    },
+    destination,
+  )
+}

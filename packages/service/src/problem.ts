@@ -1,0 +1,117 @@
+import { STATUS_CODES } from 'node:http'
+import type { Socket } from 'node:net'
+import { isDatabaseFault } from '@tandem/outbox'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { Type } from 'typebox'
+
+const PROBLEM_JSON = 'application/problem+json'
+
+/** A refusal that the client may read. Anything else that a route throws stays in the log. */
+export class Problem extends Error {
+  readonly status: number
+  readonly code: string
+  readonly field: string | undefined
+
+  constructor(status: number, code: string, detail: string, field?: string) {
+    super(detail)
+    this.status = status
+    this.code = code
+    this.field = field
+  }
+
+  toJSON() {
+    const { status, code, message: detail, field } = this
+    return { type: 'about:blank', title: STATUS_CODES[status], status, code, detail, field }
+  }
+}
+
+export function invalid(field: string, complaint: string): Problem {
+  return new Problem(400, 'invalid_request', `${field} ${complaint}`, field)
+}
+
+export function notFound(what: string): Problem {
+  return new Problem(404, 'not_found', `There is no such ${what}`)
+}
+
+export function overloaded(): Problem {
+  return new Problem(503, 'overloaded', 'Too many requests are waiting; try again shortly')
+}
+
+export function timedOut(): Problem {
+  return new Problem(503, 'timeout', 'The request took too long, and may or may not have taken effect')
+}
+
+export const ProblemSchema = Type.Object(
+  {
+    type: Type.String(),
+    title: Type.String(),
+    status: Type.Integer(),
+    code: Type.String({ description: 'Stable; for programs' }),
+    detail: Type.String({ description: 'For people' }),
+    field: Type.Optional(Type.String({ description: 'The field at fault, such as items[0].quantity' })),
+  },
+  { $id: 'Problem', description: 'RFC 9457 problem details' },
+)
+
+/** Documents a route's refusals: `{ 404: 'No such order' }`. */
+export function problems(descriptions: Record<number, string>) {
+  const all = {
+    400: 'The request is invalid; `field` says where',
+    401: 'The bearer token is missing or wrong',
+    503: 'Overloaded, or the database is out of reach; see Retry-After',
+    ...descriptions,
+  }
+  const content = { [PROBLEM_JSON]: { schema: { $ref: 'Problem#' } } }
+  return Object.fromEntries(
+    Object.entries(all).map(([status, description]) => [status, { description, content }]),
+  )
+}
+
+function toProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error
+  const { code, statusCode = 500 } = Object(error) as { code?: string; statusCode?: number }
+  if (code === 'FST_ERR_BAD_URL') return invalid('path', 'must be percent-encoded UTF-8')
+  if (statusCode === 404) return notFound('page')
+  if (statusCode === 413) return new Problem(413, 'body_too_large', 'body must be at most 1 MiB', 'body')
+  if (statusCode === 415) {
+    return new Problem(415, 'unsupported_media_type', 'Content-Type must be application/json', 'Content-Type')
+  }
+  if (statusCode >= 400 && statusCode < 500) {
+    return new Problem(statusCode, 'invalid_request', 'The request could not be read')
+  }
+  if (isDatabaseFault(error)) {
+    return new Problem(503, 'database_unavailable', 'The database is busy or out of reach; try again shortly')
+  }
+  return new Problem(500, 'internal_error', 'Something went wrong; the log has the cause')
+}
+
+export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const problem = toProblem(error)
+  if (problem.status === 500)
+    request.log.error({ err: error, route: request.routeOptions.url }, 'request failed')
+  if (problem.status === 503) request.log.debug({ err: error }, 'request put off')
+  if (reply.sent) return
+  if (problem.status === 503) reply.header('retry-after', '1')
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer')
+  // As bytes, because Fastify would add a charset to the media type of a string.
+  reply
+    .code(problem.status)
+    .type(PROBLEM_JSON)
+    .send(Buffer.from(JSON.stringify(problem)))
+}
+
+/** Answers what Node's HTTP parser refused before there was a request. */
+export function refuseConnection(error: { code: string }, socket: Socket): void {
+  const problem =
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? new Problem(431, 'headers_too_large', 'The URL and the headers together must be at most 16 KiB')
+      : new Problem(400, 'invalid_request', 'The request is not valid HTTP, or did not arrive in time')
+  const body = JSON.stringify(problem)
+  if (socket.writable) {
+    socket.write(
+      `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nConnection: close\r\n` +
+        `Content-Type: ${PROBLEM_JSON}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    )
+  }
+  socket.destroy()
+}
