@@ -1,0 +1,38 @@
+import { Parser } from '@asyncapi/parser'
+import { TopologySchema } from '@tandem/outbox'
+import { Ajv } from 'ajv'
+import { expect, test } from 'vitest'
+import { asyncApiDocument } from './asyncapi.ts'
+import { ordersTopology, pointsTopology } from './topologies.ts'
+
+// After a change to an event or to the topology's form, `pnpm vitest run packages/contracts -u` rewrites the files.
+const asFile = (document) => `${JSON.stringify(document, null, 2)}\n`
+
+test('the published AsyncAPI document is current', async () => {
+  await expect(asFile(asyncApiDocument())).toMatchFileSnapshot('../../../docs/schemas/asyncapi.json')
+})
+
+test('the official parser accepts the AsyncAPI document, and finds every event in it', async () => {
+  const { document, diagnostics } = await new Parser().parse(asFile(asyncApiDocument()))
+  expect(diagnostics.filter(({ severity }) => severity === 0)).toEqual([])
+  const names = document
+    .components()
+    .messages()
+    .all()
+    .map((message) => message.name())
+  expect(names).toEqual([
+    'order.placed',
+    'order.refunded',
+    'order.cancelled',
+    'points.applied',
+    'points.failed',
+  ])
+})
+
+test('the published schema of the topology file is current, and judges topologies', async () => {
+  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...TopologySchema }
+  await expect(asFile(schema)).toMatchFileSnapshot('../../../docs/schemas/topology.schema.json')
+  const accepts = new Ajv().compile(JSON.parse(asFile(schema)))
+  expect([ordersTopology, pointsTopology].map((topology) => accepts(topology))).toEqual([true, true])
+  expect(accepts({ ...ordersTopology, subscriptions: [{ name: 'points' }] })).toBe(false)
+})

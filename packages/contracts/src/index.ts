@@ -1,0 +1,10 @@
+export {
+  Identifier,
+  MAX_AMOUNT,
+  OrderCancelled,
+  OrderPlaced,
+  OrderRefunded,
+  PointsApplied,
+  PointsFailed,
+} from './events.ts'
+export { ordersTopology, pointsTopology } from './topologies.ts'

@@ -1,0 +1,102 @@
+import { Identifier } from '@tandem/contracts'
+import type { Tandem } from '@tandem/outbox'
+import { type App, PageOf, pageParameters, problems, takeTurns, traceparentOf } from '@tandem/service'
+import { Type } from 'typebox'
+import { cancelOrder, payOrder } from './decide-payment.ts'
+import type { Prisma, PrismaClient } from './generated/client.ts'
+import { NewOrder, Order, Status, toOrder } from './order.ts'
+import { createPlaceOrder } from './place-order.ts'
+import { findOrder, listOrders } from './read-orders.ts'
+import { refundOrder } from './refund-order.ts'
+import type { Settings } from './settings.ts'
+
+const params = Type.Object({ id: Type.String({ description: "The order's id" }) })
+
+const IdempotencyKey = Type.String({
+  minLength: 1,
+  maxLength: 255,
+  description: 'Makes a retry safe: the same key and content give the same order',
+})
+
+const createdHeaders = {
+  Location: Type.String({ description: "The order's path" }),
+  'Idempotent-Replayed': Type.String({ description: '`true` when an earlier request made the order' }),
+}
+
+export function addRoutes(
+  app: App,
+  prisma: PrismaClient,
+  tandem: Tandem<Prisma.TransactionClient>,
+  settings: Settings,
+): void {
+  const placeOrder = createPlaceOrder(tandem, settings)
+  app.post(
+    '/orders',
+    {
+      schema: {
+        operationId: 'placeOrder',
+        summary: 'Place an order',
+        headers: Type.Object({ 'idempotency-key': Type.Optional(IdempotencyKey) }),
+        body: NewOrder,
+        response: {
+          201: Type.Object(Order.properties, { description: 'The order', headers: createdHeaders }),
+          ...problems({ 413: 'The body is over 1 MiB', 422: 'The key was used with other content' }),
+        },
+      },
+    },
+    async (request, reply) => {
+      const key = request.headers['idempotency-key']
+      const { order, replayed } = await placeOrder(request.body, key, traceparentOf(request))
+      if (replayed) reply.header('idempotent-replayed', 'true')
+      reply.code(201).header('location', `/orders/${order.id}`)
+      return order
+    },
+  )
+
+  app.get(
+    '/orders',
+    {
+      schema: {
+        operationId: 'listOrders',
+        summary: 'List orders',
+        querystring: Type.Object(
+          { userId: Type.Optional(Identifier), status: Type.Optional(Status), ...pageParameters },
+          { additionalProperties: false },
+        ),
+        response: { 200: PageOf(Order), ...problems({}) },
+      },
+    },
+    (request) => listOrders(prisma, request.query),
+  )
+
+  app.get(
+    '/orders/:id',
+    {
+      schema: {
+        operationId: 'getOrder',
+        summary: 'Read an order',
+        params,
+        response: { 200: Order, ...problems({ 404: 'No such order' }) },
+      },
+    },
+    async (request) => toOrder(await findOrder(prisma, request.params.id)),
+  )
+
+  const inTurn = takeTurns()
+  const moves = [
+    { name: 'pay', move: payOrder, summary: 'Report the payment of an order that awaits it' },
+    { name: 'cancel', move: cancelOrder, summary: 'Cancel an order that awaits payment' },
+    { name: 'refund', move: refundOrder, summary: 'Refund a placed or completed order' },
+  ]
+  const response = { 200: Order, ...problems({ 404: 'No such order', 409: "The order's status forbids it" }) }
+  for (const { name, move, summary } of moves) {
+    app.post(
+      `/orders/:id/${name}`,
+      { schema: { operationId: `${name}Order`, summary, params, response } },
+      async (request) => {
+        const order = await findOrder(prisma, request.params.id)
+        return toOrder(await inTurn(order.userId, () => move(tandem, order, traceparentOf(request))))
+      },
+    )
+  }
+}
