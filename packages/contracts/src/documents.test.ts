@@ -1,6 +1,6 @@
 import { Parser } from '@asyncapi/parser'
 import { TopologySchema } from '@tandem/outbox'
-import { Ajv } from 'ajv'
+import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
 import { asyncApiDocument } from './asyncapi.ts'
 import { ordersTopology, pointsTopology } from './topologies.ts'
@@ -30,9 +30,8 @@ test('the official parser accepts the AsyncAPI document, and finds every event i
 })
 
 test('the published schema of the topology file is current, and judges topologies', async () => {
-  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...TopologySchema }
-  await expect(asFile(schema)).toMatchFileSnapshot('../../../docs/schemas/topology.schema.json')
-  const accepts = new Ajv().compile(JSON.parse(asFile(schema)))
+  await expect(asFile(TopologySchema)).toMatchFileSnapshot('../../../docs/schemas/topology.schema.json')
+  const accepts = new Ajv2020().compile(JSON.parse(asFile(TopologySchema)))
   expect([ordersTopology, pointsTopology].map((topology) => accepts(topology))).toEqual([true, true])
   expect(accepts({ ...ordersTopology, subscriptions: [{ name: 'points' }] })).toBe(false)
 })

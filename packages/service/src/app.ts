@@ -1,5 +1,5 @@
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
-import { type FastifyBaseLogger, fastify } from 'fastify'
+import { type FastifyBaseLogger, fastify, LogController } from 'fastify'
 import { Histogram, type Registry } from 'prom-client'
 import { guardAccess, type Token } from './access.ts'
 import { MAX_BODY_BYTES, shedOverload } from './overload.ts'
@@ -22,7 +22,7 @@ export function createApp({ settings, logger, registry, token }: AppOptions) {
   const app = fastify({
     loggerInstance: logger,
     // At thousands of requests a second, a line and a child logger for each cost more than the request.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     childLoggerFactory: (parent) => parent,
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 30_000,
