@@ -1,7 +1,20 @@
 #!/usr/bin/env node
 import { Command } from 'commander'
+import { heldCommand } from './commands/held.ts'
+import { inboxCommand } from './commands/inbox.ts'
+import { outboxCommand } from './commands/outbox.ts'
+import { reconcileCommand } from './commands/reconcile.ts'
+import { statusCommand } from './commands/status.ts'
+import { traceCommand } from './commands/trace.ts'
 import { runProgram } from './run-program.ts'
 
 const program = new Command('tandem').description('A transactional outbox for PostgreSQL and RabbitMQ')
+
+program.addCommand(statusCommand())
+program.addCommand(outboxCommand())
+program.addCommand(inboxCommand())
+program.addCommand(heldCommand())
+program.addCommand(traceCommand())
+program.addCommand(reconcileCommand())
 
 await runProgram(program)

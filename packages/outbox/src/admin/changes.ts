@@ -22,7 +22,7 @@ const decide = (decision: ActionOf<'held'>): Change => ({
     `select tandem.decide_held(message_id, '${decision}', 'operator')
      from (select message_id from tandem.held where position = any ($1) and status = 'scheduled'
            order by key, deliver_at, position) scheduled`,
-    `update tandem.held set requested = '${decision}', next_check_at = now(), last_error = null
+    `update tandem.held set requested = '${decision}', next_check_at = now()
      where position = any ($1) and status in ('prepared', 'parked')`,
   ],
 })

@@ -4,11 +4,10 @@ const finished = `
   when status = 'done' then 'it has been applied'
   when status = 'compensated' then 'it has been compensated, which is final'`
 const unreadable = `when data is null and raw is not null then 'it is unreadable, so it can only be discarded'`
-// A request that failed may be repeated or reversed. One that may yet succeed must be left to finish.
 const decided = `
   when status = 'committed' then 'it has been committed'
   when status = 'rolled_back' then 'it has been rolled back'
-  when requested is not null and last_error is null then 'a ' || requested || ' has already been requested'`
+  when requested is not null then 'a ' || requested || ' has already been requested'`
 
 /**
  * For each action, the branches of an SQL CASE on a row `m` that say why the action is refused. Lists,

@@ -1,3 +1,4 @@
+import { describeError } from '../../runtime/describe-error.ts'
 import { checkText } from '../check-input.ts'
 import type { NamedDatabase, Trace } from '../types.ts'
 import { listEvents } from './list-events.ts'
@@ -15,8 +16,8 @@ export async function trace(databases: NamedDatabase[], id: string): Promise<Tra
       .map((database) =>
         ask(database).then(
           (answer) => [answer],
-          (error: NodeJS.ErrnoException) => {
-            unreachable.push({ database: database.name, error: error.message || String(error.code) })
+          (error) => {
+            unreachable.push({ database: database.name, error: describeError(error).error })
             return []
           },
         ),

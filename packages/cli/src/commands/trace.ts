@@ -1,0 +1,53 @@
+import type { Trace } from '@tandem/outbox/admin'
+import type { Command } from 'commander'
+import {
+  type DatabaseOptions,
+  operatorCommand,
+  reportUnreachable,
+  withDatabases,
+} from '../operator/databases.ts'
+import { printJson, printLine, printNotice, printTable, shorten } from '../operator/terminal.ts'
+
+export function traceCommand(): Command {
+  return operatorCommand('trace', "Show an order's timeline across both services, and what it waits for")
+    .argument('<id>', 'order id, or any correlation id or message id')
+    .action((id: string, options: DatabaseOptions) =>
+      withDatabases({ databaseUrl: options.databaseUrl }, async (databases) => {
+        const { trace } = await import('@tandem/outbox/admin')
+        const result = await trace(databases, id)
+        reportUnreachable(result.unreachable)
+        if (!result.found) process.exitCode = 1
+
+        if (options.json) printJson(result)
+        else if (!result.found) printNotice(`Found no message with the id or correlation id ${id}.`)
+        else
+          printTrace(
+            result,
+            databases.map(({ name }) => name),
+          )
+      }),
+    )
+}
+
+function printTrace({ events, waitingFor, truncated, unreachable }: Trace, asked: string[]): void {
+  printTable(
+    ['TIME', 'DATABASE', 'TYPE', 'MESSAGE ID', 'EVENT'],
+    events.map(({ at, database, type, messageId, text }) => [
+      at,
+      database,
+      type,
+      messageId,
+      shorten(text, 300),
+    ]),
+  )
+  printLine()
+  if (truncated) printLine('The conversation is longer; these are its newest messages.')
+  for (const { type, messageId, database, table, text, until } of waitingFor) {
+    printLine(`${type} ${messageId} (${database} ${table}) is waiting for ${shorten(text, 1000)}`)
+    if (until) printLine(`  next due at ${until}`)
+  }
+  if (waitingFor.length > 0) return
+  const seen = asked.filter((name) => !unreachable.some(({ database }) => database === name))
+  const discarded = events.some(({ kind }) => kind === 'discarded') ? ', but a message was discarded' : ''
+  printLine(`Nothing is pending in ${seen.join(' or ')}${discarded}.`)
+}

@@ -1,0 +1,112 @@
+import { createInterface } from 'node:readline/promises'
+import type { ActionOf, ActOptions, ActResult, Filter, Table } from '@tandem/outbox/admin'
+import type { Command } from 'commander'
+import { UsageError } from '../usage-error.ts'
+import {
+  actorOf,
+  askEach,
+  type Database,
+  type DatabaseOptions,
+  operatorCommand,
+  withActorOptions,
+  withDatabases,
+} from './databases.ts'
+import { filterOf, withFilterOptions } from './filter-options.ts'
+import { printJson, printLine, printNotice } from './terminal.ts'
+
+type Options = DatabaseOptions & Filter & Partial<ActOptions> & { yes?: boolean }
+
+export function actionCommand<T extends Table>(table: T, action: ActionOf<T>, description: string): Command {
+  return withActorOptions(withFilterOptions(operatorCommand(action, description), table))
+    .argument('[ids...]', 'message ids; without any, every message that the filters select')
+    .option('--dry-run', 'count, and change nothing')
+    .option('-y, --yes', 'act in bulk without asking')
+    .action(async (ids: string[], options: Options) => {
+      const byId = ids.length > 0
+      const filter = { ...filterOf(options), ids: byId ? ids : undefined }
+      if (Object.values(filter).every((value) => value === undefined)) {
+        throw new UsageError('Give message ids, or a filter such as --status')
+      }
+      const act = ({ admin }: Database, narrowing: Filter, dryRun: boolean) =>
+        admin.act(table, action, { ...filter, ...narrowing }, { ...actorOf(options), dryRun })
+
+      await withDatabases(options, async (databases) => {
+        const survey = await askEach(databases, (database) => act(database, {}, true))
+        if (survey.unreachable.length > 0)
+          throw new Error(
+            'Nothing was changed. Name one database with --service or --database-url, or try again.',
+          )
+        const notFound = await findUnknown(ids, databases, (database, id) =>
+          act(database, { ids: [id] }, true),
+        )
+        let results = survey.answers.map(({ answer }) => answer)
+
+        const count = total(results).changed
+        if (count > 0 && !options.dryRun) {
+          if (!byId && !options.yes) await confirm(`${action} ${messages(count)}`)
+          // Rows written since the count are left alone.
+          const through = new Map(
+            survey.answers.map(({ database, answer }) => [database, answer.through ?? '0']),
+          )
+          const done = await askEach(databases, (database) =>
+            act(database, { through: through.get(database) }, false),
+          )
+          results = done.answers.map(({ answer }) => answer)
+        }
+
+        const result = {
+          action: `${table}.${action}`,
+          dryRun: Boolean(options.dryRun),
+          ...total(results),
+          notFound,
+        }
+        // A filter may well take in some messages that the action does not apply to.
+        const failed = byId
+          ? result.refused.length + notFound.length > 0
+          : result.matched > 0 && result.changed === 0
+        if (failed) process.exitCode = 1
+        if (options.json) return printJson(result)
+
+        printLine(
+          `${action}: ${messages(result.changed)} ${result.dryRun ? 'would be changed' : 'changed'}, of ${result.matched} matched.`,
+        )
+        for (const { reason, count, messageIds } of result.refused) {
+          printNotice(
+            `Refused for ${count === 1 && messageIds[0] ? messageIds[0] : messages(count)}: ${reason}.`,
+          )
+        }
+        for (const id of notFound) printNotice(`No message ${id} in tandem.${table} matches.`)
+      })
+    })
+}
+
+const messages = (count: number) => `${count} ${count === 1 ? 'message' : 'messages'}`
+
+const total = (results: ActResult[]) => ({
+  matched: results.reduce((sum, result) => sum + result.matched, 0),
+  changed: results.reduce((sum, result) => sum + result.changed, 0),
+  refused: results.flatMap((result) => result.refused),
+})
+
+async function findUnknown(
+  ids: string[],
+  databases: Database[],
+  survey: (database: Database, id: string) => Promise<ActResult>,
+) {
+  const unknown = []
+  for (const id of ids) {
+    const results = await Promise.all(databases.map((database) => survey(database, id)))
+    if (total(results).matched === 0) unknown.push(id)
+  }
+  return unknown
+}
+
+async function confirm(what: string): Promise<void> {
+  if (!process.stdin.isTTY)
+    throw new UsageError(`This would ${what}. Add --yes to do it, or --dry-run to look.`)
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
+  const answer = await Promise.race([terminal.question(`Really ${what}? [y/N] `).catch(() => ''), closed])
+  terminal.close()
+  if (!/^y(es)?$/i.test(answer.trim())) throw new Error('Nothing was changed.')
+}
