@@ -184,6 +184,73 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@fastify/swagger':
+        specifier: ^9.9.5
+        version: 9.9.5
+      '@fastify/swagger-ui':
+        specifier: ^6.1.5
+        version: 6.1.5
+      '@fastify/type-provider-typebox':
+        specifier: ^6.3.0
+        version: 6.3.0(ajv-formats@3.0.1(ajv@8.20.0))(typebox@1.4.7)
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.0
+      '@opentelemetry/exporter-trace-otlp-http':
+        specifier: ^0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.0)
+      '@opentelemetry/exporter-trace-otlp-proto':
+        specifier: ^0.223.3
+        version: 0.223.3(@opentelemetry/api@1.9.0)
+      '@opentelemetry/resources':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.0)
+      '@opentelemetry/sdk-trace-node':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.0)
+      '@prisma/adapter-pg':
+        specifier: ^7.10.1
+        version: 7.10.1
+      '@prisma/client':
+        specifier: ^7.10.1
+        version: 7.10.1(prisma@7.10.1(@types/node@20.19.43)(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(typescript@7.1.2))(typescript@7.1.2)
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      typebox:
+        specifier: ^1.4.7
+        version: 1.4.7
+      uuid:
+        specifier: ^11.1.1
+        version: 11.1.1
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -206,12 +273,27 @@ importers:
 
   packages/cli:
     dependencies:
+      '@tandem/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@tandem/orders':
+        specifier: workspace:*
+        version: link:../../services/orders
       '@tandem/outbox':
         specifier: workspace:*
         version: link:../outbox
+      '@tandem/points':
+        specifier: workspace:*
+        version: link:../../services/points
+      '@tandem/relay':
+        specifier: workspace:*
+        version: link:../../services/relay
       '@tandem/servers':
         specifier: workspace:*
         version: link:../servers
+      '@tandem/service':
+        specifier: workspace:*
+        version: link:../service
       commander:
         specifier: ^14.0.0
         version: 14.0.3
@@ -3640,7 +3722,7 @@ snapshots:
 
   '@types/pg@8.23.1':
     dependencies:
-      '@types/node': 26.6.12
+      '@types/node': 20.19.43
       pg-protocol: 1.16.1
       pg-types: 2.2.0
 

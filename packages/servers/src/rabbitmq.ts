@@ -185,7 +185,8 @@ function inContainer(folder: ServerFolder, options: ServerOptions, { nodeName }:
         folder: folder.path,
         containerPort: 5672,
         env: nodeEnv(MOUNT, nodeName),
-        args: [],
+        // Called by its own name as root, the image would switch to a user who cannot enter the folder.
+        args: ['env', 'rabbitmq-server'],
         stopSignal: 'SIGTERM',
       },
       options,
