@@ -1,0 +1,4 @@
+import { runMain } from '@tandem/service'
+import { serve } from './serve.ts'
+
+await runMain(() => serve())

@@ -1,0 +1,68 @@
+import { type ReactNode, useEffect } from 'react'
+import { Link } from 'wouter'
+import { useDatabase, useSetup } from '../setup.ts'
+
+export function PageHeader(props: { title: string; about?: ReactNode; children?: ReactNode }) {
+  useEffect(() => {
+    document.title = `${props.title} · Tandem`
+  }, [props.title])
+  return (
+    <header className="row spread">
+      <div>
+        <h1>{props.title}</h1>
+        <p className="muted">{props.about}</p>
+      </div>
+      <div className="row">{props.children}</div>
+    </header>
+  )
+}
+
+export function Card(props: { title: ReactNode; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section className="card">
+      <header className="row spread">
+        <h2>{props.title}</h2>
+        {props.aside}
+      </header>
+      {props.children}
+    </section>
+  )
+}
+
+export function Tabs(props: { label: string; tabs: { text: string; href: string; current: boolean }[] }) {
+  return (
+    <nav className="tabs" aria-label={props.label}>
+      {props.tabs.map(({ text, href, current }) => (
+        <Link key={text} href={href} aria-current={current || undefined}>
+          {text}
+        </Link>
+      ))}
+    </nav>
+  )
+}
+
+export function DatabaseTabs({ urlOf }: { urlOf: (database: string) => string }) {
+  const { databases } = useSetup()
+  const current = useDatabase()
+  if (databases.length < 2) return null
+  const tabs = databases.map((name) => ({ text: name, href: urlOf(name), current: name === current }))
+  return <Tabs label="Database" tabs={tabs} />
+}
+
+export function DataTable(props: { headings: string[]; firstHeading?: ReactNode; children: ReactNode }) {
+  return (
+    <div className="table-scroll">
+      <table>
+        <thead>
+          <tr>
+            {props.firstHeading && <th>{props.firstHeading}</th>}
+            {props.headings.map((heading) => (
+              <th key={heading}>{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{props.children}</tbody>
+      </table>
+    </div>
+  )
+}

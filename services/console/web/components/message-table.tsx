@@ -1,0 +1,116 @@
+import type { RowOf, Table } from '@tandem/outbox/admin'
+import { Link } from 'wouter'
+import { capitalize, words } from '../format.ts'
+import { messageUrl, tableUrl, traceUrl } from '../urls.ts'
+import { StatusBadge } from './badge.tsx'
+import { DataTable } from './layout.tsx'
+import { Clipped, RelativeTime } from './text.tsx'
+
+export type Row = RowOf[Table]
+
+export interface Selection {
+  positions: string[]
+  change: (positions: string[]) => void
+}
+
+export function MessageTable(props: { database: string; table: Table; rows: Row[]; selection?: Selection }) {
+  const { database, table, rows, selection } = props
+  const isSelected = (row: Row) => selection?.positions.includes(row.position) ?? false
+  const tries = table === 'held' ? 'Checks' : 'Attempts'
+  return (
+    <DataTable
+      headings={[
+        'Type',
+        'Status',
+        'Key',
+        'Timeline',
+        tries,
+        'Detail',
+        table === 'inbox' ? 'Received' : 'Created',
+      ]}
+      firstHeading={
+        selection && (
+          <input
+            type="checkbox"
+            aria-label="Select this page"
+            checked={rows.every(isSelected)}
+            onChange={({ target }) => selection.change(target.checked ? rows.map((row) => row.position) : [])}
+          />
+        )
+      }
+    >
+      {rows.map((row) => (
+        <tr key={row.position}>
+          {selection && (
+            <td>
+              <input
+                type="checkbox"
+                aria-label={`Select ${row.messageId}`}
+                checked={isSelected(row)}
+                onChange={({ target }) => {
+                  const others = selection.positions.filter((position) => position !== row.position)
+                  selection.change(target.checked ? [...others, row.position] : others)
+                }}
+              />
+            </td>
+          )}
+          <td>
+            <Link
+              className="type-link"
+              data-row
+              href={messageUrl({ database, table, ...row })}
+              title={row.messageId}
+            >
+              {row.type || 'unreadable'}
+            </Link>
+          </td>
+          <td>
+            <StatusBadge status={row.status} />
+          </td>
+          <td>
+            {row.key !== null && (
+              <Link className="plain" href={tableUrl(database, table, { key: row.key })}>
+                <Clipped>{row.key}</Clipped>
+              </Link>
+            )}
+          </td>
+          <td>
+            <Link className="plain" href={traceUrl(row.correlationId ?? row.messageId)}>
+              <Clipped>{row.correlationId ?? row.messageId}</Clipped>
+            </Link>
+          </td>
+          <td>{'checks' in row ? row.checks : row.attempts}</td>
+          <td className="fill muted" title={row.lastError ?? undefined}>
+            <NextStep row={row} /> <bdi>{row.lastError}</bdi>
+          </td>
+          <td className="muted">
+            <RelativeTime at={row.createdAt} />
+          </td>
+        </tr>
+      ))}
+    </DataTable>
+  )
+}
+
+/** What the status leaves out: when something happens next, or why nothing does. */
+export function NextStep({ row }: { row: Row }) {
+  const due = (what: string, at: string) => (
+    <>
+      {what} <RelativeTime at={at} />.
+    </>
+  )
+  if ('checks' in row) {
+    if (row.decidedBy) return `Decided by ${row.decidedBy}.`
+    if (row.requested) return `An operator asked for a ${row.requested}.`
+    if (row.deliverAt) return due('Release', row.deliverAt)
+    return row.nextCheckAt && due('Next check', row.nextCheckAt)
+  }
+  if ('parkedReason' in row) {
+    if (row.running) return 'Running.'
+    const reason = row.status === 'parked' ? row.parkedReason : row.compensationReason
+    if (reason) return `${capitalize(words(reason))}.`
+  }
+  if (row.status !== 'pending') return null
+  if (row.nextAttemptAt) return due('Due', row.nextAttemptAt)
+  return 'waiting' in row && !row.waiting ? 'Waits for the relay.' : 'Behind an earlier message with its key.'
+}

@@ -1,0 +1,134 @@
+import { focusManager } from '@tanstack/react-query'
+import {
+  Activity,
+  CircleParking,
+  Hourglass,
+  Inbox,
+  Moon,
+  Pause,
+  Play,
+  ScrollText,
+  Search,
+  Send,
+  Sun,
+} from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { Link, useLocation } from 'wouter'
+import { formatNumber, sum } from '../format.ts'
+import { countParked, useOverviews } from '../overviews.ts'
+import { handleShortcut } from '../shortcuts.ts'
+import { toggleTheme, useTheme } from '../theme.ts'
+import { traceUrl, useUrlQuery, withQuery } from '../urls.ts'
+import { Badge } from './badge.tsx'
+
+const sections = [
+  { path: '/', label: 'Overview', icon: Activity },
+  { path: '/parked', label: 'Parked', icon: CircleParking },
+  { path: '/outbox', label: 'Outbox', icon: Send, perDatabase: true },
+  { path: '/inbox', label: 'Inbox', icon: Inbox, perDatabase: true },
+  { path: '/held', label: 'Held', icon: Hourglass, perDatabase: true },
+  { path: '/history', label: 'History', icon: ScrollText, perDatabase: true },
+]
+
+export function Shell({ children }: { children: ReactNode }) {
+  const [path] = useLocation()
+  const { database, id } = useUrlQuery()
+  const parked = sum(useOverviews().reachable.map(countParked))
+  const main = useRef<HTMLElement>(null)
+  const page = `${path} ${id}`
+  const previousPage = useRef(page)
+
+  useEffect(() => {
+    addEventListener('keydown', handleShortcut)
+    return () => removeEventListener('keydown', handleShortcut)
+  }, [])
+
+  // As after a page load, the keyboard and the eye start from the top of a new page.
+  useEffect(() => {
+    if (previousPage.current === page) return
+    previousPage.current = page
+    main.current?.focus({ preventScroll: true })
+    scrollTo(0, 0)
+  }, [page])
+
+  return (
+    <div className="shell">
+      <a className="button skip-link" href="#content">
+        Skip to content
+      </a>
+      <div className="sidebar">
+        <nav aria-label="Sections">
+          <div className="brand">
+            <img src="/icon.svg" alt="" width={26} height={26} />
+            Tandem
+          </div>
+          {sections.map((section) => (
+            <Link
+              key={section.path}
+              className="nav-link"
+              href={withQuery(section.path, section.perDatabase ? { database } : {})}
+              aria-current={`/${path.split('/')[1]}` === section.path ? 'page' : undefined}
+            >
+              <section.icon size={16} />
+              {section.label}
+              {section.path === '/parked' && parked > 0 && <Badge tone="bad">{formatNumber(parked)}</Badge>}
+            </Link>
+          ))}
+        </nav>
+      </div>
+      <div>
+        <header className="topbar">
+          <SearchField />
+          <LiveButton />
+          <ThemeButton />
+        </header>
+        <main id="content" ref={main} tabIndex={-1}>
+          {children}
+        </main>
+      </div>
+    </div>
+  )
+}
+
+function SearchField() {
+  const [, navigate] = useLocation()
+  const label = 'Find an order, message id or key'
+  return (
+    <search className="search">
+      <form action={(form) => navigate(traceUrl(String(form.get('id')).trim()))}>
+        <Search size={15} />
+        <input
+          name="id"
+          required
+          autoComplete="off"
+          spellCheck={false}
+          aria-label={label}
+          placeholder={label}
+        />
+        <kbd>/</kbd>
+      </form>
+    </search>
+  )
+}
+
+function LiveButton() {
+  const [live, setLive] = useState(true)
+  // Queries refresh only while the window counts as focused.
+  useEffect(() => focusManager.setFocused(live ? undefined : false), [live])
+  return (
+    <button type="button" className="button quiet" onClick={() => setLive(!live)}>
+      {live ? <Pause size={15} /> : <Play size={15} />}
+      {live ? 'Freeze view' : 'Frozen: go live'}
+    </button>
+  )
+}
+
+function ThemeButton() {
+  const dark = useTheme() === 'dark'
+  const label = dark ? 'Use the light theme' : 'Use the dark theme'
+  return (
+    <button type="button" className="button quiet" onClick={toggleTheme} aria-label={label} title={label}>
+      {dark ? <Sun size={16} /> : <Moon size={16} />}
+    </button>
+  )
+}

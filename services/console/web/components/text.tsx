@@ -1,0 +1,45 @@
+import { useEffect, useReducer } from 'react'
+import { formatDuration } from '../format.ts'
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' })
+
+/** Other people's text, with its line breaks. A long one scrolls. */
+export function TextBlock({ children }: { children: string }) {
+  return <pre className="text-block">{children}</pre>
+}
+
+/** An id or key cut to fit a table. The tooltip, and a copy, have all of it. */
+export function Clipped({ children }: { children: string }) {
+  return (
+    <code className="clip" title={children}>
+      {children}
+    </code>
+  )
+}
+
+export function Time({ at }: { at: string }) {
+  return (
+    <time dateTime={at} title={at}>
+      {dateAndTime.format(new Date(at))}
+    </time>
+  )
+}
+
+export function RelativeTime({ at }: { at: string }) {
+  const aheadMs = Date.parse(at) - useNow()
+  const span = formatDuration(Math.abs(Math.round(aheadMs / 1000)) * 1000)
+  return (
+    <time dateTime={at} title={dateAndTime.format(new Date(at))}>
+      {Math.abs(aheadMs) < 1000 ? 'now' : aheadMs > 0 ? `in ${span}` : `${span} ago`}
+    </time>
+  )
+}
+
+function useNow() {
+  const [, tick] = useReducer((ticks: number) => ticks + 1, 0)
+  useEffect(() => {
+    const timer = setInterval(tick, 1000)
+    return () => clearInterval(timer)
+  }, [])
+  return Date.now()
+}

@@ -1,0 +1,80 @@
+import type { TraceEvent } from '@tandem/outbox/admin'
+import { Link } from 'wouter'
+import { capitalize, formatDuration, plural } from '../format.ts'
+import { messageUrl } from '../urls.ts'
+import { Badge, type Tone } from './badge.tsx'
+import { Card } from './layout.tsx'
+import { Time } from './text.tsx'
+
+const tones: Partial<Record<TraceEvent['kind'], Tone>> = {
+  committed: 'good',
+  done: 'good',
+  failed: 'warn',
+  compensated: 'warn',
+  parked: 'bad',
+  action: 'info',
+}
+
+/** Folds each run of one message's failures into its latest. */
+function foldFailures(events: TraceEvent[]) {
+  const steps: { event: TraceEvent; index: number; earlier: { text: string; index: number }[] }[] = []
+  for (const [index, event] of events.entries()) {
+    const last = steps.at(-1)
+    if (
+      last?.event.kind === 'failed' &&
+      event.kind === 'failed' &&
+      last.event.messageId === event.messageId
+    ) {
+      last.earlier.push({ text: last.event.text, index })
+      last.event = event
+    } else {
+      steps.push({ event, index, earlier: [] })
+    }
+  }
+  return steps
+}
+
+export function Timeline({ events }: { events: TraceEvent[] }) {
+  const start = events[0]?.at
+  if (!start) return null
+  return (
+    <Card
+      title="What happened"
+      aside={
+        <span className="muted">
+          from <Time at={start} />
+        </span>
+      }
+    >
+      <ol className="timeline">
+        {foldFailures(events).map(({ event, index, earlier }) => (
+          <li key={index} data-tone={tones[event.kind] ?? 'plain'}>
+            <time className="muted" dateTime={event.at} title={event.at}>
+              +{formatDuration(Date.parse(event.at) - Date.parse(start))}
+            </time>
+            <span className="marker" />
+            <Link data-row href={messageUrl(event)}>
+              {event.type || 'unreadable'}
+            </Link>
+            <div>
+              <p className="error-text">{capitalize(event.text)}</p>
+              {earlier.length > 0 && (
+                <details>
+                  <summary>{plural(earlier.length, 'earlier failure')}</summary>
+                  {earlier.map((failure) => (
+                    <p key={failure.index} className="error-text muted">
+                      {capitalize(failure.text)}
+                    </p>
+                  ))}
+                </details>
+              )}
+            </div>
+            <Badge>
+              {event.database} {event.table}
+            </Badge>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  )
+}

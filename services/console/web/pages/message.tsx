@@ -1,0 +1,164 @@
+import type { DetailOf, Failure, Table } from '@tandem/outbox/admin'
+import { Route, SearchX } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import { Link } from 'wouter'
+import { ActionButtons } from '../actions/buttons.tsx'
+import { messagePath, useApi } from '../api.ts'
+import { ActionTable } from '../components/action-table.tsx'
+import { Badge, StatusBadge } from '../components/badge.tsx'
+import { Card, PageHeader } from '../components/layout.tsx'
+import { NextStep } from '../components/message-table.tsx'
+import { Empty, Loaded, Notice } from '../components/states.tsx'
+import { TextBlock, Time } from '../components/text.tsx'
+import { useDatabase } from '../setup.ts'
+import { tableUrl, traceUrl, useUrlQuery } from '../urls.ts'
+
+interface Props {
+  database: string
+  table: Table
+  message: DetailOf[Table]
+}
+
+export function MessagePage({ table }: { table: Table }) {
+  const database = useDatabase()
+  const { id = '' } = useUrlQuery()
+  const answer = useApi<DetailOf[Table][]>(messagePath(database, table, id))
+  if (answer?.ok === false && answer.status === 404) {
+    return (
+      <Empty icon={SearchX} title={`The ${table} of ${database} has no such message`}>
+        It may have passed its retention. <Link href={traceUrl(id)}>Look for it everywhere</Link>
+      </Empty>
+    )
+  }
+  return (
+    <Loaded answer={answer} what={`the ${table} of ${database}`}>
+      {(messages) =>
+        messages.map((message) => <Message key={message.position} {...{ database, table, message }} />)
+      }
+    </Loaded>
+  )
+}
+
+function Message({ database, table, message }: Props) {
+  const raw = 'raw' in message ? message.raw : null
+  const troubled = message.status === 'parked' || (message.status === 'pending' && message.lastError !== null)
+  return (
+    <>
+      <PageHeader
+        title={message.type || 'Unreadable message'}
+        about={
+          <>
+            <StatusBadge status={message.status} /> in the{' '}
+            <Link href={tableUrl(database, table)}>
+              {table} of {database}
+            </Link>
+            . <NextStep row={message} />
+          </>
+        }
+      >
+        <Link className="button" href={traceUrl(message.correlationId ?? message.messageId)}>
+          <Route size={14} /> Timeline
+        </Link>
+        <ActionButtons
+          database={database}
+          table={table}
+          filter={{ positions: [message.position] }}
+          actions={message.allowed}
+        />
+      </PageHeader>
+      {message.lastError && (troubled || table === 'held') && (
+        <Notice tone={message.status === 'parked' ? 'bad' : 'warn'} title="Latest error">
+          <pre className="error-text">{message.lastError}</pre>
+        </Notice>
+      )}
+      <div className="with-aside">
+        <div className="stack">
+          <Card title={message.payload === null ? 'Bytes as delivered' : 'Payload'}>
+            <div className="padded">
+              <TextBlock>{message.payload ?? raw ?? ''}</TextBlock>
+            </div>
+          </Card>
+          {'failures' in message && <Attempts failures={message.failures} />}
+        </div>
+        <Card title="Details">
+          <Facts database={database} table={table} message={message} />
+        </Card>
+      </div>
+      {message.actions.length > 0 && (
+        <Card title="Manual actions">
+          <ActionTable actions={message.actions} />
+        </Card>
+      )}
+    </>
+  )
+}
+
+function Facts({ database, table, message }: Props) {
+  const code = (text: string | null) => text && <code>{text}</code>
+  const time = (at: string | null) => at && <Time at={at} />
+  const link = (text: string | null, urlOf: (text: string) => string) =>
+    text && <Link href={urlOf(text)}>{code(text)}</Link>
+  const facts: Record<string, ReactNode> = {
+    'Message id': code(message.messageId),
+    Key: link(message.key, (key) => tableUrl(database, table, { key })),
+    Subject: code(message.subject),
+    Correlation: link(message.correlationId, traceUrl),
+    'Caused by': link(message.causationId, traceUrl),
+    [table === 'inbox' ? 'Received' : 'Created']: time(message.createdAt),
+    ...('publishedAt' in message && { Published: time(message.publishedAt), Attempts: message.attempts }),
+    ...('failures' in message && {
+      Finished: time(message.finishedAt),
+      Attempts: message.attempts,
+      Subscription: message.subscription,
+      Source: message.source,
+    }),
+    ...('checks' in message && {
+      'Deliver at': time(message.deliverAt),
+      Decided: time(message.decidedAt),
+      Checks: message.checks,
+    }),
+    Position: message.position,
+    Traceparent: code(message.traceparent),
+  }
+  return (
+    <dl className="facts padded">
+      {Object.entries(facts)
+        .filter(([, value]) => value !== null && value !== '')
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+    </dl>
+  )
+}
+
+function Attempts({ failures }: { failures: Failure[] }) {
+  return (
+    <Card title="Failed attempts" aside={failures.length > 1 && <span className="muted">newest first</span>}>
+      {failures.length === 0 && <p className="padded muted">None has failed.</p>}
+      <ol className="entries">
+        {failures.toReversed().map(({ attempt, kind, error, stack, failedAt }) => (
+          <li key={`${failedAt} ${attempt} ${kind}`}>
+            <div className="row spread">
+              <span className="row">
+                <strong>Attempt {attempt}</strong> <Badge tone="bad">{kind}</Badge>
+              </span>
+              <span className="muted">
+                <Time at={failedAt} />
+              </span>
+            </div>
+            <pre className="error-text">{error}</pre>
+            {stack && (
+              <details>
+                <summary>Stack</summary>
+                <TextBlock>{stack}</TextBlock>
+              </details>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Card>
+  )
+}

@@ -1,0 +1,86 @@
+import type { ParkedGroup } from '@tandem/outbox/admin'
+import { CircleCheck } from 'lucide-react'
+import { Link } from 'wouter'
+import { ActionButtons } from '../actions/buttons.tsx'
+import { databasePath, useApi } from '../api.ts'
+import { Badge } from '../components/badge.tsx'
+import { Card, PageHeader } from '../components/layout.tsx'
+import { Empty, Loaded } from '../components/states.tsx'
+import { RelativeTime, TextBlock } from '../components/text.tsx'
+import { formatNumber, plural, words } from '../format.ts'
+import { useOverviews } from '../overviews.ts'
+import { useSetup } from '../setup.ts'
+import { messageUrl, tableUrl } from '../urls.ts'
+
+export function ParkedPage() {
+  return (
+    <>
+      <PageHeader
+        title="Parked"
+        about="Messages that wait for an operator, grouped by cause. One in an inbox holds up the later ones with its key."
+      />
+      {useSetup().databases.map((database) => (
+        <Groups key={database} database={database} />
+      ))}
+    </>
+  )
+}
+
+function Groups({ database }: { database: string }) {
+  const answer = useApi<ParkedGroup[]>(databasePath(database, 'parked'))
+  return (
+    <Loaded answer={answer} what={`the ${database} database`}>
+      {(groups) => (
+        <Card
+          title={`The ${database} database`}
+          aside={groups.length > 0 && <span className="muted">{plural(groups.length, 'cause')}</span>}
+        >
+          {groups.length === 0 && <Empty icon={CircleCheck} title="Nothing is parked" />}
+          <ul className="entries">
+            {groups.map((group) => (
+              <Group key={JSON.stringify([group.table, group.filter])} database={database} group={group} />
+            ))}
+          </ul>
+        </Card>
+      )}
+    </Loaded>
+  )
+}
+
+function Group({ database, group }: { database: string; group: ParkedGroup }) {
+  const { table, filter, example } = group
+  const { ids, positions, ...urlFilter } = filter
+  const subscription = useOverviews()
+    .reachable.find((overview) => overview.database === database)
+    ?.subscriptions.find(({ name }) => name === group.subscription)
+  const actions = useSetup().actions[table].filter(
+    (action) => action !== 'compensate' || subscription?.compensatedTypes.includes(group.type),
+  )
+  return (
+    <li>
+      <div className="row spread">
+        <h3 className="row">
+          <span className="figure toned" data-tone="bad">
+            {formatNumber(group.count)}
+          </span>
+          <bdi>{group.type || 'unreadable'}</bdi>
+          <Badge tone="bad">{words(group.reason)}</Badge>
+        </h3>
+        <div className="row">
+          <ActionButtons database={database} table={table} filter={filter} actions={actions} />
+        </div>
+      </div>
+      {example.error && <TextBlock>{example.error}</TextBlock>}
+      <p className="muted">
+        <Link data-row href={tableUrl(database, table, urlFilter)}>
+          List {plural(group.count, 'message')}
+        </Link>
+        {' · '}
+        <Link href={messageUrl({ database, table, messageId: example.messageId })}>Open the oldest</Link>,
+        from <RelativeTime at={group.oldestAt} />
+        {' · '}
+        {group.subscription ? `subscription ${group.subscription}` : 'held'}
+      </p>
+    </li>
+  )
+}

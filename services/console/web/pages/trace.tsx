@@ -1,0 +1,110 @@
+import type { DetailOf, Table, Trace, TraceEvent, Wait } from '@tandem/outbox/admin'
+import { Link } from 'wouter'
+import { ActionButtons, PauseButton } from '../actions/buttons.tsx'
+import { messagePath, useApi } from '../api.ts'
+import { StatusBadge } from '../components/badge.tsx'
+import { KeyMatches } from '../components/key-matches.tsx'
+import { PageHeader } from '../components/layout.tsx'
+import { Loaded, Notice, Unreadable } from '../components/states.tsx'
+import { RelativeTime } from '../components/text.tsx'
+import { Timeline } from '../components/timeline.tsx'
+import { formatDuration } from '../format.ts'
+import { messageUrl, useUrlQuery, withQuery } from '../urls.ts'
+
+export function TracePage() {
+  const { id = '' } = useUrlQuery()
+  const answer = useApi<Trace>(withQuery('/trace', { id }))
+  return (
+    <>
+      <PageHeader
+        title={answer?.ok && !answer.data.found ? 'Search' : 'Timeline'}
+        about={<code>{id}</code>}
+      />
+      <Loaded answer={answer} what="the timeline">
+        {({ found, events, waitingFor, unreachable, truncated }) => (
+          <>
+            {unreachable.map(({ database, error }) => (
+              <Unreadable
+                key={database}
+                what={`the ${database} database, so its part is missing`}
+                error={error}
+              />
+            ))}
+            {truncated && <Notice tone="warn" title="This conversation is too long to show in full" />}
+            {waitingFor.map((wait) => (
+              <Waiting
+                key={[wait.database, wait.table, wait.messageId, wait.subscription].join()}
+                wait={wait}
+              />
+            ))}
+            {found && waitingFor.length + unreachable.length === 0 && !truncated && (
+              <Ending events={events} />
+            )}
+            {found ? <Timeline events={events} /> : <KeyMatches messageKey={id} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  )
+}
+
+function Ending({ events }: { events: TraceEvent[] }) {
+  const last = events.findLast(({ kind }) => kind !== 'action')
+  const setback = events.findLast(({ kind }) => ['compensated', 'discarded', 'rolled_back'].includes(kind))
+  if (setback) {
+    const fate = setback.kind.replace('_', ' ')
+    return <Notice tone="warn" title={`Nothing is waiting, but ${setback.type} was ${fate}`} />
+  }
+  const spanMs = Date.parse(last?.at ?? '') - Date.parse(events[0]?.at ?? '')
+  return (
+    <Notice tone="good" title="Complete: nothing is waiting">
+      <p>{formatDuration(spanMs)} from the first step to the last.</p>
+    </Notice>
+  )
+}
+
+/** What a message waits for, with the error and the actions of whichever message is the cause. */
+function Waiting({ wait }: { wait: Wait }) {
+  const { database, table, subscription, blockedBy } = wait
+  const { messageId, type } = blockedBy ?? wait
+  const answer = useApi<DetailOf[Table][]>(messagePath(database, table, messageId))
+  const cause = answer?.ok
+    ? answer.data.find((row) => !('subscription' in row) || row.subscription === subscription)
+    : undefined
+  const stuck = wait.kind === 'operator' || blockedBy?.status === 'parked'
+  const troubled = wait.kind === 'paused' || Boolean(cause?.lastError)
+  // The text ends in the error, which may be long.
+  const [headline, error] = wait.text.split(/: (.*)/s)
+  return (
+    <Notice tone={stuck ? 'bad' : troubled ? 'warn' : 'info'} title={`Waiting for ${headline}`}>
+      {error && <pre className="error-text">{error}</pre>}
+      <div className="row spread">
+        <p>
+          {blockedBy && 'In the way: '}
+          <Link href={messageUrl({ database, table, messageId })}>{type || messageId}</Link> in the {table} of{' '}
+          {database} {cause && <StatusBadge status={cause.status} />}
+          {wait.until && (
+            <>
+              {' '}
+              due <RelativeTime at={wait.until} />
+            </>
+          )}
+        </p>
+        <div className="row">
+          {wait.kind === 'paused' && subscription ? (
+            <PauseButton database={database} name={subscription} paused />
+          ) : (
+            cause && (
+              <ActionButtons
+                database={database}
+                table={table}
+                filter={{ positions: [cause.position] }}
+                actions={cause.allowed}
+              />
+            )
+          )}
+        </div>
+      </div>
+    </Notice>
+  )
+}

@@ -1,0 +1,20 @@
+// Whatever decides what a page shows is in its URL. Ids go in the query, where any text is safe.
+import type { Place, Table } from '@tandem/outbox/admin'
+import { useSearch } from 'wouter/use-browser-location'
+
+export type Query = Record<string, string | undefined>
+
+export function withQuery(path: string, query: Query) {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]))
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path
+}
+
+export const useUrlQuery = (): Query => Object.fromEntries(new URLSearchParams(useSearch()))
+
+export const tableUrl = (database: string, table: Table, query: Query = {}) =>
+  withQuery(`/${table}`, { database, ...query })
+
+export const messageUrl = (place: Pick<Place, 'database' | 'table' | 'messageId'>) =>
+  withQuery(`/${place.table}/message`, { database: place.database, id: place.messageId })
+
+export const traceUrl = (id: string) => withQuery('/trace', { id })
