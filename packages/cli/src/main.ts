@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander'
+import { demoCommand } from './commands/demo.ts'
 import { heldCommand } from './commands/held.ts'
 import { inboxCommand } from './commands/inbox.ts'
 import { migrateCommand } from './commands/migrate.ts'
@@ -15,6 +16,7 @@ import { runProgram } from './run-program.ts'
 const program = new Command('tandem').description('A transactional outbox for PostgreSQL and RabbitMQ')
 
 program.addCommand(upCommand())
+program.addCommand(demoCommand())
 program.addCommand(migrateCommand())
 program.addCommand(serveCommand())
 program.addCommand(relayCommand())

@@ -3,9 +3,10 @@ import { type connectionSettings, type SettingsOf, StartupError } from './settin
 
 export interface Database {
   pool: Pool
-  /** One connection for probes and metrics, so that they neither wait behind the work nor add to its queue. */
+  /** For probes and metrics, so that they neither wait behind the work nor add to its queue. */
   probePool: Pool
-  isReachable(): Promise<boolean>
+  /** False on a standby, as after a failover. Fails when the database is out of reach. */
+  isWritable(): Promise<boolean>
   /** Refuses a `tandem` schema that is too old, and a database that lacks any migration in the folder. */
   assertMigrated(folder?: string): Promise<void>
   close(): Promise<void>
@@ -19,14 +20,15 @@ export function openDatabase(
   const pool = createPool(url, { applicationName, max, connectTimeoutMs: 3000 })
   const probePool = createPool(url, {
     applicationName,
-    max: 1,
+    max: 2,
     connectTimeoutMs: 2000,
     statementTimeoutMs: 2000,
   })
   return {
     pool,
     probePool,
-    isReachable: () => probePool.query('SELECT 1').then(() => true),
+    isWritable: async () =>
+      (await probePool.query('SHOW transaction_read_only')).rows[0].transaction_read_only === 'off',
     async assertMigrated(folder) {
       await pool.query('SELECT 1').catch((cause: Error) => {
         // A wrong password or database name is not an outage, and waiting would not mend it.

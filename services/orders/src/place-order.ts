@@ -84,7 +84,7 @@ function draftOrder({ userId, items, redeemPoints, payment }: NewOrder, currency
   const total = items.reduce((sum, item) => sum + item.quantity * item.unitPrice, 0)
   if (total > MAX_AMOUNT) throw invalid('items', `must add up to a total of at most ${MAX_AMOUNT}`)
   if (redeemPoints > total) throw invalid('redeemPoints', `must be at most the total, ${total}`)
-  const id = uuidv7()
+  const id = uuidv7() // in order even within one millisecond
   // The id's own timestamp, so that a list sorted by id is sorted by time.
   const now = new Date(Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16)).toISOString()
   return {

@@ -43,7 +43,7 @@ export async function serve(env = process.env): Promise<void> {
   await run({
     start: () => database.assertMigrated(MIGRATIONS).then(() => tandem.start()),
     // Not the broker: taking orders while it is down is what the outbox is for.
-    needs: { database: database.isReachable },
+    needs: { database: database.isWritable },
     stop: () => tandem.stop(),
     close: database.close,
   })

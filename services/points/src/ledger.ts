@@ -27,9 +27,7 @@ export async function lockAccounts<Message extends { data: { userId: string; ord
   messages: readonly Message[],
 ): Promise<[Message, Account][]> {
   const accounts = await tx.$queryRaw<Account[]>`
-    SELECT CASE WHEN locked.status IS NOT NULL THEN locked.status::text
-                WHEN EXISTS (SELECT FROM users WHERE id = wanted.user_id) THEN 'busy'
-                ELSE 'absent' END AS status,
+    SELECT coalesce(locked.status::text, (SELECT 'busy' FROM users WHERE id = wanted.user_id), 'absent') AS status,
            coalesce(locked.balance, 0) AS balance, entries.*
     FROM unnest(${messages.map(({ data }) => data.userId)}::text[],
                 ${messages.map(({ data }) => data.orderId)}::text[]) WITH ORDINALITY AS wanted (user_id, order_id, n)

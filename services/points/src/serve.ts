@@ -53,7 +53,7 @@ export async function serve(env = process.env): Promise<void> {
 
   await run({
     start: () => database.assertMigrated(MIGRATIONS).then(() => tandem.start()),
-    needs: { database: database.isReachable, broker: () => tandem.health().broker },
+    needs: { database: database.isWritable, broker: () => tandem.health().broker },
     stop: () => tandem.stop(),
     close: database.close,
   })

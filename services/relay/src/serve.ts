@@ -33,7 +33,7 @@ export async function serve(env = process.env, topologyFile = env.TOPOLOGY_FILE)
   await run({
     start: () => database.assertMigrated().then(() => relay.start()),
     // A relay that stands by is ready: it could take over.
-    needs: { database: database.isReachable, broker: () => relay.health().broker },
+    needs: { database: database.isWritable, broker: () => relay.health().broker },
     stop: () => relay.stop(),
     close: database.close,
   })
