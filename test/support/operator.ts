@@ -1,0 +1,21 @@
+import { execFile } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+
+const CLI = fileURLToPath(new URL('../../packages/cli/dist/main.js', import.meta.url))
+
+/** Runs the built CLI against these services, with no local stack in sight. */
+export function operatorOf(services) {
+  const env = {
+    TANDEM_HOME: fileURLToPath(new URL('no-stack', import.meta.url)),
+    ORDERS_DATABASE_URL: services.ordersDatabaseUrl,
+    POINTS_DATABASE_URL: services.pointsDatabaseUrl,
+    AMQP_URL: services.amqpUrl,
+  }
+  return (...args) =>
+    new Promise((resolve) => {
+      execFile(process.execPath, [CLI, ...args], { env }, (error, stdout, stderr) => {
+        const json = args.includes('--json') && stdout ? JSON.parse(stdout) : undefined
+        resolve({ code: error ? error.code : 0, stdout, stderr, json })
+      })
+    })
+}
