@@ -46,7 +46,7 @@ export class Checker<Tx> {
 
   /** Checks what is due and waits for the answers. Says whether there was anything. */
   async runOnce(): Promise<boolean> {
-    const found = await this.#pass(new AbortController().signal)
+    const found = await this.#pass(this.#loop.stopping)
     await Promise.all(this.#running)
     return found
   }

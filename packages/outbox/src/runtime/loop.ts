@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { describeError } from './describe-error.ts'
 import type { Logger } from './logger.ts'
 import { backoffMs, pause } from './time.ts'
@@ -21,6 +22,11 @@ export class Loop {
 
   constructor(options: LoopOptions) {
     this.#options = options
+    setMaxListeners(0, this.#stopping.signal)
+  }
+
+  get stopping(): AbortSignal {
+    return this.#stopping.signal
   }
 
   start(): void {

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { createFixture } from '../../test/fixture.ts'
+
+// Rows read stand in for time: a plan that scans the table or a whole index reads tens of thousands.
+test.each([false, true])(
+  'hot statements read little of a large table (analyzed when full: %s)',
+  async (analyzed) => {
+    const f = await createFixture({ statementTimeoutMs: 60_000 })
+    const client = await f.pool.connect()
+    const run = async (text, ...values) => (await client.query(text, values)).rows
+    const arrivals = (
+      from,
+      to,
+    ) => `(select jsonb_agg(jsonb_build_object('source', 's', 'message_id', n, 'type', 't',
+    'key', 'k' || n % 500, 'data', 1, 'size_bytes', 1)) from generate_series(${from}, ${to}) n)`
+    const claim = '00000000-0000-4000-8000-000000000001'
+    async function cycle(first) {
+      await run(`select tandem.append_outbox(${arrivals(first, first + 99)})`)
+      const read = await run(`select position from tandem.read_outbox(100, 1000000, '{}', '{}')`)
+      await run(
+        'select tandem.mark_published($1), tandem.wake_outbox(100)',
+        read.map((row) => row.position),
+      )
+      await run(`select tandem.append_inbox('s', true, ${arrivals(first, first + 99)})`)
+      const claimed = await run(`select position from tandem.claim_inbox('s', $1, 100, 1000000, 1000)`, claim)
+      await run(
+        `select tandem.finish_inbox($1, $2, 'done')`,
+        claim,
+        claimed.map((row) => row.position),
+      )
+      return [read.length, claimed.length]
+    }
+    const rowsRead = async () => {
+      const [{ sum }] = await run(
+        `select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relnamespace = 'tandem'::regnamespace`,
+      )
+      return Number(sum)
+    }
+
+    // The plans are cached while the tables are all but empty, and the statistics say so.
+    await run(
+      'alter table tandem.inbox set (autovacuum_enabled = off); alter table tandem.outbox set (autovacuum_enabled = off); analyze',
+    )
+    await cycle(1)
+    await run(`select count(*) from tandem.append_outbox(${arrivals(101, 20_000)})`)
+    await run(`select tandem.append_inbox('s', true, ${arrivals(101, 20_000)})`)
+    if (analyzed) await run('analyze')
+
+    await run('begin')
+    const before = await rowsRead()
+    const sizes = await cycle(20_001)
+    const read = (await rowsRead()) - before
+    await run('rollback')
+    client.release()
+    expect(sizes).toEqual([100, 100])
+    expect(read).toBeGreaterThan(200)
+    expect(read).toBeLessThan(3000)
+  },
+)

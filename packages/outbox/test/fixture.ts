@@ -1,0 +1,89 @@
+import { connect } from 'amqplib'
+import Type from 'typebox'
+import { inject, onTestFinished } from 'vitest'
+import { createDatabase, uniqueName } from '../../../test/support/database.ts'
+import {
+  createPool,
+  createRelay,
+  createTandem,
+  defineEvent,
+  fromPg,
+  migrate,
+  queueName,
+} from '../src/index.ts'
+
+export { until } from '../../../test/support/until.ts'
+
+const Numbered = Type.Object({ key: Type.Optional(Type.String()), n: Type.Integer() })
+export const Ping = defineEvent('ping', Numbered, { key: (data) => data.key ?? null })
+export const Pong = defineEvent('pong', Numbered, { key: (data) => data.key ?? null })
+
+/** A handler whose table has no constraint that would hide a repeat. */
+export const recordEffect = ({ data }, { tx }) =>
+  tx.query('insert into effects (key, n) values ($1, $2)', [data.key, data.n])
+
+export const range = (length) => Array.from({ length }, (_, n) => n)
+
+/** A migrated database and an exchange for one test. All is stopped afterwards; a failed test keeps its data. */
+export async function createFixture(poolOptions = {}) {
+  const database = await createDatabase()
+  await migrate(database.url)
+  const pool = createPool(database.url, poolOptions)
+  await pool.query('create table effects (id serial, key text, n integer)')
+  const exchange = uniqueName('test')
+  const amqpUrl = inject('amqpUrl')
+  const logs = []
+  const log = (level) => (fields, text) => logs.push({ level, text, ...fields })
+  const logger = { debug() {}, info: log('info'), warn: log('warn'), error: log('error') }
+  const running = []
+  const queues = new Set()
+  let connection
+
+  async function channel() {
+    connection ??= await connect(amqpUrl)
+    return connection.createConfirmChannel()
+  }
+
+  onTestFinished(async ({ task }) => {
+    await Promise.all(running.map((part) => part.stop()))
+    await pool.end()
+    if (queues.size > 0) {
+      const cleaner = await channel()
+      for (const queue of queues) await cleaner.deleteQueue(queueName(exchange, queue))
+      await cleaner.deleteExchange(exchange)
+    }
+    await connection?.close()
+    if (task.result?.state !== 'fail') await database.drop()
+  })
+
+  const rows = async (text, ...values) => (await pool.query(text, values)).rows
+  return {
+    url: database.url,
+    pool,
+    exchange,
+    logs,
+    rows,
+    channel,
+    effects: async (key) =>
+      (await rows('select n from effects where key = $1 order by id', key)).map(({ n }) => n),
+    count: async (from) => Number((await rows(`select count(*) from ${from}`))[0].count),
+    tandem(options = {}) {
+      const tandem = createTandem({ db: fromPg(pool), source: 'test', amqpUrl, exchange, logger, ...options })
+      running.push(tandem)
+      return tandem
+    },
+    async relay(topology = {}) {
+      const subscriptions = topology.subscriptions ?? [{ name: 'main', types: ['ping'] }]
+      for (const { name } of subscriptions) queues.add(name)
+      const relay = createRelay({
+        pool,
+        amqpUrl,
+        logger,
+        topology: { source: 'test', exchange, ...topology, subscriptions },
+      })
+      running.push(relay)
+      await relay.start()
+      return relay
+    },
+  }
+}
