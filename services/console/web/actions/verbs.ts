@@ -7,12 +7,12 @@ export const verbs: Record<Verb, { label: string; done: string; effect: string; 
   retry: {
     label: 'Retry',
     done: 'Retrying',
-    effect: 'The relay offers it to the broker now, without waiting out its backoff.',
+    effect: 'The relay offers each message to the broker now, without waiting out its backoff.',
   },
   republish: {
     label: 'Republish',
     done: 'Republishing',
-    effect: 'The relay publishes it again. An inbox that already has it drops the copy.',
+    effect: 'The relay publishes each message again. An inbox that already has it drops the copy.',
   },
   replay: {
     label: 'Replay',
@@ -22,25 +22,27 @@ export const verbs: Record<Verb, { label: string; done: string; effect: string; 
   compensate: {
     label: 'Compensate',
     done: 'Compensating',
-    effect: 'The service runs its compensation in place of the handler. It can never be replayed afterwards.',
+    effect:
+      'The service runs its compensation in place of the handler. A compensated message can never be replayed.',
     final: true,
   },
   discard: {
     label: 'Discard',
     done: 'Discarded',
-    effect: 'It is neither applied nor compensated, and nobody is told. Later messages with its key go on.',
+    effect:
+      'A discarded message is neither applied nor compensated, and nobody is told. Later messages with its key go on.',
     final: true,
   },
   commit: {
     label: 'Commit',
     done: 'Committing',
-    effect: 'It is released into the outbox and published. The first decision is final.',
+    effect: 'A committed message is released into the outbox and published. The first decision is final.',
     final: true,
   },
   rollback: {
     label: 'Roll back',
     done: 'Rolling back',
-    effect: 'It is never published. The first decision is final.',
+    effect: 'A message that is rolled back is never published. The first decision is final.',
     final: true,
   },
   pause: {

@@ -26,7 +26,7 @@ export function ActionTable({ actions }: { actions: RecordedAction[] }) {
               subscription
             ) : (
               <Link data-row href={traceUrl(messageId)}>
-                <Clipped>{messageId}</Clipped>
+                <Clipped id>{messageId}</Clipped>
               </Link>
             )}
           </td>

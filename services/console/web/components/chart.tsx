@@ -8,6 +8,8 @@ const HEIGHT = 130
 export interface Line<Point> {
   label: string
   color: '--accent' | '--good' | '--warn' | '--bad'
+  /** For a line that would otherwise hide an equal one. */
+  dashed?: boolean
   value: (point: Point) => number
 }
 
@@ -38,7 +40,7 @@ function plotOptions<Point>(lines: Line<Point>[], width: number): UPlot.Options 
       {
         ...axis,
         size: 34,
-        space: 28,
+        space: 20,
         grid: { stroke: () => color('--border'), width: 1 },
         values: (_, ticks) => ticks.map(compact.format),
       },
@@ -51,6 +53,7 @@ function plotOptions<Point>(lines: Line<Point>[], width: number): UPlot.Options 
           stroke: () => color(line.color),
           fill: () => `color-mix(in srgb, ${color(line.color)} 8%, transparent)`,
           width: 1.5,
+          dash: line.dashed ? [4, 4] : [],
           points: { show: false },
           // Away from the pointer, the legend gives the latest value.
           value: (plot, value, series) => formatNumber(value ?? plot.data[series]?.at(-1) ?? 0),

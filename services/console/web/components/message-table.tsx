@@ -76,7 +76,7 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
           </td>
           <td>
             <Link className="plain" href={traceUrl(row.correlationId ?? row.messageId)}>
-              <Clipped>{row.correlationId ?? row.messageId}</Clipped>
+              <Clipped id>{row.correlationId ?? row.messageId}</Clipped>
             </Link>
           </td>
           <td>{'checks' in row ? row.checks : row.attempts}</td>

@@ -9,9 +9,9 @@ export function TextBlock({ children }: { children: string }) {
 }
 
 /** An id or key cut to fit a table. The tooltip, and a copy, have all of it. */
-export function Clipped({ children }: { children: string }) {
+export function Clipped({ children, id }: { children: string; id?: boolean }) {
   return (
-    <code className="clip" title={children}>
+    <code className={id ? 'clip id' : 'clip'} title={children}>
       {children}
     </code>
   )

@@ -68,7 +68,7 @@ function Message({ database, table, message }: Props) {
       </PageHeader>
       {message.lastError && (troubled || table === 'held') && (
         <Notice tone={message.status === 'parked' ? 'bad' : 'warn'} title="Latest error">
-          <pre className="error-text">{message.lastError}</pre>
+          <code className="error-text">{message.lastError}</code>
         </Notice>
       )}
       <div className="with-aside">

@@ -42,7 +42,7 @@ export function OverviewPage() {
 const backlogLines: Line<SampledOverview['samples'][number]>[] = [
   { label: 'Outbox', color: '--accent', value: (sample) => sample.outbox },
   { label: 'Inbox', color: '--good', value: (sample) => sample.inbox },
-  { label: 'Parked', color: '--bad', value: (sample) => sample.parked },
+  { label: 'Parked', color: '--bad', dashed: true, value: (sample) => sample.parked },
 ]
 
 function Charts({ overview }: { overview: SampledOverview }) {
@@ -52,7 +52,7 @@ function Charts({ overview }: { overview: SampledOverview }) {
     () => ({
       rate: [
         { label: 'Published', color: '--accent', value: (step) => (step.published * 1000) / stepMs },
-        { label: 'Applied', color: '--good', value: (step) => (step.applied * 1000) / stepMs },
+        { label: 'Applied', color: '--good', dashed: true, value: (step) => (step.applied * 1000) / stepMs },
       ],
       failures: [
         { label: 'Failed runs', color: '--bad', value: (step) => step.failed },

@@ -1,12 +1,11 @@
 import type { ParkedGroup } from '@tandem/outbox/admin'
-import { CircleCheck } from 'lucide-react'
 import { Link } from 'wouter'
 import { ActionButtons } from '../actions/buttons.tsx'
 import { databasePath, useApi } from '../api.ts'
 import { Badge } from '../components/badge.tsx'
 import { Card, PageHeader } from '../components/layout.tsx'
-import { Empty, Loaded } from '../components/states.tsx'
-import { RelativeTime, TextBlock } from '../components/text.tsx'
+import { Loaded, Notice } from '../components/states.tsx'
+import { RelativeTime } from '../components/text.tsx'
 import { formatNumber, plural, words } from '../format.ts'
 import { useOverviews } from '../overviews.ts'
 import { useSetup } from '../setup.ts'
@@ -30,19 +29,22 @@ function Groups({ database }: { database: string }) {
   const answer = useApi<ParkedGroup[]>(databasePath(database, 'parked'))
   return (
     <Loaded answer={answer} what={`the ${database} database`}>
-      {(groups) => (
-        <Card
-          title={`The ${database} database`}
-          aside={groups.length > 0 && <span className="muted">{plural(groups.length, 'cause')}</span>}
-        >
-          {groups.length === 0 && <Empty icon={CircleCheck} title="Nothing is parked" />}
-          <ul className="entries">
-            {groups.map((group) => (
-              <Group key={JSON.stringify([group.table, group.filter])} database={database} group={group} />
-            ))}
-          </ul>
-        </Card>
-      )}
+      {(groups) =>
+        groups.length === 0 ? (
+          <Notice tone="good" title={`Nothing is parked in ${database}`} />
+        ) : (
+          <Card
+            title={`The ${database} database`}
+            aside={<span className="muted">{plural(groups.length, 'cause')}</span>}
+          >
+            <ul className="entries">
+              {groups.map((group) => (
+                <Group key={JSON.stringify([group.table, group.filter])} database={database} group={group} />
+              ))}
+            </ul>
+          </Card>
+        )
+      }
     </Loaded>
   )
 }
@@ -70,7 +72,7 @@ function Group({ database, group }: { database: string; group: ParkedGroup }) {
           <ActionButtons database={database} table={table} filter={filter} actions={actions} />
         </div>
       </div>
-      {example.error && <TextBlock>{example.error}</TextBlock>}
+      {example.error && <code className="text-block error-text">{example.error}</code>}
       <p className="muted">
         <Link data-row href={tableUrl(database, table, urlFilter)}>
           List {plural(group.count, 'message')}

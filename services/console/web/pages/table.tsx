@@ -129,9 +129,14 @@ function Results(props: { path: string; database: string; table: Table; filter: 
   const { actions } = useSetup()
   const [positions, setPositions] = useState<string[]>([])
   const [pointing, setPointing] = useState(false)
-  const still = pointing || positions.length > 0
-  // Rows hold still under the pointer, and while some are selected.
-  const answer = useQuery({ ...apiQuery<Page<Row>>(props.path), refetchInterval: !still && REFRESH_MS }).data
+  const [focused, setFocused] = useState(false)
+  // Rows hold still under the pointer or the keyboard, and while some are selected.
+  const still = pointing || focused || positions.length > 0
+  const answer = useQuery({
+    ...apiQuery<Page<Row>>(props.path),
+    refetchInterval: !still && REFRESH_MS,
+    refetchOnWindowFocus: !still,
+  }).data
   const filtered = Object.keys(filter).length > 0
 
   return (
@@ -160,9 +165,13 @@ function Results(props: { path: string; database: string; table: Table; filter: 
                   actions={offered}
                   onDone={() => setPositions([])}
                 />
+                {still && <span className="muted still">Rows hold still while you are in the table</span>}
               </header>
             )}
+            {/* biome-ignore lint/a11y/noStaticElementInteractions: it only notices the pointer and the focus */}
             <div
+              onFocus={({ target }) => setFocused(target.matches(':focus-visible'))}
+              onBlur={() => setFocused(false)}
               onPointerMove={() => setPointing(items.length > 0)}
               onPointerLeave={() => setPointing(false)}
             >
@@ -188,10 +197,7 @@ function Results(props: { path: string; database: string; table: Table; filter: 
                 </Empty>
               )}
             </div>
-            <Pager nextCursor={nextCursor}>
-              {plural(items.length, 'message')}, newest first
-              {still && '. Held still while you point or select.'}
-            </Pager>
+            <Pager nextCursor={nextCursor}>{plural(items.length, 'message')}, newest first</Pager>
           </section>
         )
       }}

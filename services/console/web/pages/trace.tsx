@@ -8,7 +8,7 @@ import { PageHeader } from '../components/layout.tsx'
 import { Loaded, Notice, Unreadable } from '../components/states.tsx'
 import { RelativeTime } from '../components/text.tsx'
 import { Timeline } from '../components/timeline.tsx'
-import { formatDuration } from '../format.ts'
+import { capitalize, formatDuration } from '../format.ts'
 import { messageUrl, useUrlQuery, withQuery } from '../urls.ts'
 
 export function TracePage() {
@@ -53,7 +53,14 @@ function Ending({ events }: { events: TraceEvent[] }) {
   const setback = events.findLast(({ kind }) => ['compensated', 'discarded', 'rolled_back'].includes(kind))
   if (setback) {
     const fate = setback.kind.replace('_', ' ')
-    return <Notice tone="warn" title={`Nothing is waiting, but ${setback.type} was ${fate}`} />
+    const failure = events.findLast(
+      ({ kind, messageId }) => kind === 'failed' && messageId === setback.messageId,
+    )
+    return (
+      <Notice tone="warn" title={`Nothing is waiting, but ${setback.type} was ${fate}`}>
+        {failure && <p className="error-text">{capitalize(failure.text)}</p>}
+      </Notice>
+    )
   }
   const spanMs = Date.parse(last?.at ?? '') - Date.parse(events[0]?.at ?? '')
   return (
@@ -77,7 +84,7 @@ function Waiting({ wait }: { wait: Wait }) {
   const [headline, error] = wait.text.split(/: (.*)/s)
   return (
     <Notice tone={stuck ? 'bad' : troubled ? 'warn' : 'info'} title={`Waiting for ${headline}`}>
-      {error && <pre className="error-text">{error}</pre>}
+      {error && <code className="error-text">{error}</code>}
       <div className="row spread">
         <p>
           {blockedBy && 'In the way: '}
