@@ -58,7 +58,8 @@ export function ConfirmDialog(props: {
         : { ...by, subscription: intent.subscription },
     )
     setRunning(false)
-    queries.invalidateQueries()
+    // Once for the request, and once more for what the service makes of it.
+    for (const delayMs of [0, 600]) setTimeout(() => queries.invalidateQueries(), delayMs)
     if (!answer.ok) return setFailure(answer.error)
     props.onDone(
       'refused' in answer.data
