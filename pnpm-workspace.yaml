@@ -3,6 +3,7 @@ packages:
   - services/*
   - examples/*
   - test
+  - test/bench
 
 # Prisma's scripts download engines that Tandem does not use; esbuild's only checks its binary; scarf's is telemetry.
 allowBuilds:

@@ -1,0 +1,66 @@
+import { PEER_DEFAULT, PEER_SETTINGS, type PeerSettings } from './peer/settings.ts'
+import type { Figures, Trial } from './trial.ts'
+import { applyWithPeer, applyWithTandem } from './work/inbox.ts'
+import { countIdleQueries, measureLatency, measureOneOrder } from './work/latency.ts'
+import { sustainLoop } from './work/loop.ts'
+import { postOrders } from './work/post.ts'
+import { publishWithNoDatabase, relayWithPeer, relayWithTandem } from './work/relay.ts'
+
+export type Case = (trial: Trial) => Promise<Figures>
+
+const OUTBOX = { count: 100_000, keys: 1000 }
+const INBOX = { count: 50_000, keys: 1000 }
+const ONE_KEY = { count: 5000, keys: 1 }
+const KEPT = { kept: 1_000_000 }
+const STUCK = { stuck: 100_000 }
+const tenfold = ({ count, keys }: typeof OUTBOX) => ({ count: 10 * count, keys, timed: count })
+
+const SLOW_MS = 8000
+const BRIEF_MS = 3000
+
+/** Each kind of work that the peer does, given its settings and how long it may take. */
+export const PEER_WORK: Record<
+  string,
+  (trial: Trial, peer: PeerSettings, limitMs?: number) => Promise<Figures>
+> = {
+  relay: (trial, peer, limitMs = SLOW_MS) => relayWithPeer(trial, OUTBOX, peer, limitMs),
+  inbox: (trial, peer, limitMs = SLOW_MS) => applyWithPeer(trial, INBOX, peer, limitMs),
+  'relay-one-key': (trial, peer) => relayWithPeer(trial, ONE_KEY, peer, BRIEF_MS),
+  'inbox-one-key': (trial, peer) => applyWithPeer(trial, ONE_KEY, peer, BRIEF_MS),
+  loop: sustainLoop,
+  latency: measureLatency,
+}
+
+/** Everything that can be measured, as `work.side`. */
+export function listCases(peerBest: Record<string, string>): Record<string, Case> {
+  const cases: Record<string, Case> = {
+    'relay.tandem': (trial) => relayWithTandem(trial, OUTBOX),
+    'relay.no-database': (trial) => publishWithNoDatabase(trial, OUTBOX),
+    'relay-one-key.tandem': (trial) => relayWithTandem(trial, ONE_KEY, BRIEF_MS),
+    'relay-10x.tandem': (trial) => relayWithTandem(trial, tenfold(OUTBOX)),
+    'relay-kept.tandem': (trial) => relayWithTandem(trial, { ...OUTBOX, ...KEPT }),
+    'relay-stuck.tandem': (trial) => relayWithTandem(trial, { ...OUTBOX, ...STUCK }),
+    'inbox.tandem': (trial) => applyWithTandem(trial, INBOX, 'batch'),
+    'inbox-single.tandem': (trial) => applyWithTandem(trial, INBOX, 'single', SLOW_MS),
+    'inbox-one-key.tandem': (trial) => applyWithTandem(trial, ONE_KEY, 'single', BRIEF_MS),
+    'inbox-10x.tandem': (trial) => applyWithTandem(trial, tenfold(INBOX), 'batch'),
+    'inbox-kept.tandem': (trial) => applyWithTandem(trial, { ...INBOX, ...KEPT }, 'batch'),
+    'inbox-stuck.tandem': (trial) => applyWithTandem(trial, { ...INBOX, ...STUCK }, 'batch'),
+    'post.tandem': (trial) => postOrders(trial, 'tandem'),
+    'post.prisma': (trial) => postOrders(trial, 'prisma'),
+    'loop.tandem': sustainLoop,
+    'latency.tandem': measureLatency,
+    'one-order.tandem': measureOneOrder,
+    'idle.tandem': countIdleQueries,
+  }
+  for (const [work, run] of Object.entries(PEER_WORK)) {
+    const settings = (name = '') => {
+      const found = PEER_SETTINGS[name]
+      if (!found) throw new Error(`peer-best.json names no known settings for ${work}; run --tune`)
+      return found
+    }
+    cases[`${work}.peer-best`] = (trial) => run(trial, settings(peerBest[work]))
+    cases[`${work}.peer-default`] = (trial) => run(trial, settings(PEER_DEFAULT), BRIEF_MS)
+  }
+  return cases
+}

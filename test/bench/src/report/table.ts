@@ -1,0 +1,45 @@
+import type { Row } from '../rows.ts'
+import type { Comparison, Summary } from './results.ts'
+
+export const formatNumber = (value: number) =>
+  value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 })
+
+function formatSummary(summary: Summary | undefined, unit: string): string {
+  if (!summary) return ''
+  const range =
+    summary.min === summary.max ? '' : ` (${formatNumber(summary.min)}–${formatNumber(summary.max)})`
+  return `${formatNumber(summary.median)}${unit}${range}`
+}
+
+function formatTarget({ target, against, unit }: Row): string {
+  const suffix = against.length > 0 ? '×' : unit
+  if ('atLeast' in target) return `≥ ${target.atLeast}${suffix}`
+  return 'atMost' in target ? `≤ ${target.atMost}${suffix}` : `< ${target.below}${suffix}`
+}
+
+/** Markdown, padded so that it also reads well on a terminal. */
+export function formatTable(header: string[], body: string[][]): string {
+  const widths = header.map((title, column) =>
+    Math.max(title.length, ...body.map((cells) => cells[column]?.length ?? 0)),
+  )
+  return [header, widths.map((width) => '-'.repeat(width)), ...body]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
+    .join('\n')
+}
+
+export function formatComparisons(comparisons: Comparison[]): string {
+  return formatTable(
+    ['Work', 'Tandem', 'Compared with', 'Ratio', 'Target', 'Peer’s default', 'Peak MiB'],
+    comparisons.map(({ row, tandem, other, peerDefault, score, verdict }) => [
+      row.title,
+      formatSummary(tandem, row.unit),
+      other ? `${row.againstTitle}: ${formatSummary(other, row.unit)}` : '',
+      other && score !== undefined ? `${formatNumber(score)}×` : '',
+      `${formatTarget(row)}: ${verdict}`,
+      formatSummary(peerDefault, row.unit),
+      [tandem, other?.caseName.endsWith('.tandem') ? undefined : other]
+        .flatMap((side) => (side?.memoryMiB ? Math.round(side.memoryMiB) : []))
+        .join(' / '),
+    ]),
+  )
+}

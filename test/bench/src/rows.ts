@@ -1,0 +1,90 @@
+/** One figure of one case. */
+export type Source = readonly [caseName: string, figure: string]
+
+export interface Row {
+  name: string
+  title: string
+  unit: string
+  tandem: Source
+  /** What Tandem's figure is divided by. With several, the one hardest to beat. With none, the target is absolute. */
+  against: Source[]
+  againstTitle: string
+  target: { atLeast: number } | { atMost: number } | { below: number }
+}
+
+const rate = (caseName: string): Source => [caseName, 'rate']
+const thePeer = (work: string, figure = 'rate') => ({
+  against: [
+    [`${work}.peer-best`, figure],
+    [`${work}.peer-default`, figure],
+  ] satisfies Source[],
+  againstTitle: 'the peer',
+})
+
+function throughput(
+  name: string,
+  title: string,
+  atLeast: number,
+  other: Pick<Row, 'against' | 'againstTitle'>,
+  work = name,
+): Row {
+  return { name, title, unit: '/s', tandem: rate(`${work}.tandem`), ...other, target: { atLeast } }
+}
+
+const under = (againstTitle: string, caseName: string) => ({ against: [rate(caseName)], againstTitle })
+
+export const ROWS: Row[] = [
+  throughput('relay', 'Relay, 100,000 messages over 1,000 keys', 10, thePeer('relay')),
+  throughput(
+    'relay-share',
+    'Relay, share of the broker’s limit',
+    0.4,
+    under('no database', 'relay.no-database'),
+    'relay',
+  ),
+  throughput('inbox', 'Inbox, batch handler', 8, thePeer('inbox')),
+  throughput('inbox-single', 'Inbox, a transaction per message', 1.5, thePeer('inbox')),
+  throughput('post', 'POST /orders, 64 connections', 3, under('plain Prisma', 'post.prisma')),
+  throughput('loop', 'Whole loop, sustained', 5, thePeer('loop')),
+  ...['p50', 'p99'].map(
+    (share): Row => ({
+      name: 'latency',
+      title: `Commit to applied at 50/s, ${share}`,
+      unit: ' ms',
+      tandem: ['latency.tandem', `${share}Ms`],
+      ...thePeer('latency', `${share}Ms`),
+      target: { below: 1 },
+    }),
+  ),
+  {
+    name: 'one-order',
+    title: 'One order, POST to completed',
+    unit: ' ms',
+    tandem: ['one-order.tandem', 'completedMs'],
+    against: [['one-order.tandem', 'postMs']],
+    againstTitle: 'the POST alone',
+    target: { atMost: 12 },
+  },
+  ...Object.entries({ relay: 'Relay', inbox: 'Inbox' }).flatMap(([work, title]) => {
+    const base = under('its base rate', `${work}.tandem`)
+    return [
+      throughput(`${work}-one-key`, `${title}, one key`, 1, thePeer(`${work}-one-key`)),
+      throughput(`${work}-10x`, `${title}, 10 times the backlog`, 0.8, base),
+      throughput(`${work}-kept`, `${title}, 1,000,000 finished rows kept`, 0.8, base),
+      throughput(`${work}-stuck`, `${title}, 100,000 behind a stuck key`, 0.8, base),
+    ]
+  }),
+  {
+    name: 'idle',
+    title: 'Idle, queries of the busiest process',
+    unit: '/s',
+    tandem: ['idle.tandem', 'queries'],
+    against: [],
+    againstTitle: '',
+    target: { atMost: 10 },
+  },
+]
+
+export const casesOf = (rows: Row[]) => [
+  ...new Set(rows.flatMap((row) => [row.tandem, ...row.against].map(([name]) => name))),
+]

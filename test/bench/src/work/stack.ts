@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict'
+import { ordersTopology, pointsTopology } from '@tandem/contracts'
+import { migrate as migrateOrders } from '@tandem/orders'
+import { migrate as migratePoints } from '@tandem/points'
+import { installPeer } from '../peer/install.ts'
+import type { PeerSettings } from '../peer/settings.ts'
+import type { Database, Trial } from '../trial.ts'
+import { connectCustomers } from './customers.ts'
+import { createQueues } from './queues.ts'
+
+export const ROLES = ['orders', 'points', 'orders-relay', 'points-relay']
+
+export type Stack = Awaited<ReturnType<typeof startStack>>
+
+/** Orders, points and their two relays, as four processes: Tandem's, or with `peer` the same built on the peer. */
+export async function startStack(trial: Trial, peer?: PeerSettings) {
+  const create = (name: string, migrate: typeof migrateOrders) =>
+    trial.createDatabase(name, async (empty) => {
+      await migrate(empty.url)
+      if (peer) for (const box of ['outbox', 'inbox'] as const) await installPeer(empty, box, peer)
+    })
+  const orders = await create('orders', migrateOrders)
+  const points = await create('points', migratePoints)
+  await createQueues(trial, ordersTopology, pointsTopology)
+  const port = await (peer ? startPeer(trial, orders, points, peer) : startTandem(trial, orders, points))
+  const customers = await connectCustomers(trial, port)
+
+  // Keeps the count of open orders on the status index, however the table has grown.
+  await orders.client.query('set enable_seqscan = off; set enable_bitmapscan = off; set jit = off')
+  const backlog = () => orders.number(`select count(*) from orders where status = 'placed'`)
+  const drain = () => trial.waitFor('all orders to complete', async () => (await backlog()) === 0)
+
+  /** Waits for the last order, then fails unless each one accepted was completed and earned once, in turn. */
+  async function check() {
+    await drain()
+    const counts = [
+      await orders.number('select count(*) from orders'),
+      await orders.number(
+        `select count(*) from orders where status = 'completed' and points_earned * 100 = total`,
+      ),
+      await points.number('select count(*) from ledger'),
+      await points.number(`
+        select count(*) from (select *, row_number() over (partition by user_id order by id) as turn from ledger) entry
+        where points = turn and balance_after = turn * (turn + 1) / 2`),
+    ]
+    const accepted = customers.accepted()
+    const complaint = `Of ${accepted} orders, those stored, completed, in the ledger and in turn are ${counts.join(', ')}`
+    assert.ok(
+      counts.every((count) => count === accepted),
+      complaint,
+    )
+  }
+
+  await customers.order()
+  await drain()
+  return { orders, points, customers, backlog, drain, check }
+}
+
+async function startTandem(trial: Trial, orders: Database, points: Database): Promise<number> {
+  const { admin } = trial.lab
+  // A database role for each process, by which its statements can be counted.
+  async function start(role: string, service: string, { url }: Database, topology?: object) {
+    const own = Object.assign(new URL(url), { username: role })
+    await admin.query(
+      `drop role if exists "${role}"; create role "${role}" superuser login password '${own.password}'`,
+    )
+    return trial.startService(role, service, own.href, topology)
+  }
+  const ports = [
+    await start('orders', 'orders', orders),
+    await start('points', 'points', points),
+    await start('orders-relay', 'relay', orders, ordersTopology),
+    await start('points-relay', 'relay', points, pointsTopology),
+  ] as const
+  for (const port of ports) await trial.waitUntilReady(port)
+  return ports[0]
+}
+
+async function startPeer(
+  trial: Trial,
+  orders: Database,
+  points: Database,
+  peer: PeerSettings,
+): Promise<number> {
+  const port = trial.takePort()
+  for (const [source, { url }] of Object.entries({ orders, points })) {
+    const input = { databaseUrl: url, amqpUrl: trial.lab.rabbitmq.url, peer, source, port }
+    await trial.startProgram(source, `peer-${source}`, input)
+    await trial.startProgram(`${source}-relay`, 'peer-relay', input)
+  }
+  await trial.waitUntilReady(port)
+  return port
+}
