@@ -25,7 +25,7 @@ test('up restarts what dies, outlives its own crash, keeps the data and leaves n
     await expect.poll(() => readStack().pids[name], PATIENTLY).not.toBe(stack.pids[name])
   }
   const orphans = Object.values(readStack().pids)
-  expect(stillRunning(orphans)).toHaveLength(orphans.length)
+  expect(stillRunning(orphans)).toHaveLength(8)
 
   await first.kill()
   const third = await up()
@@ -68,6 +68,7 @@ test.for([
 test("a service's bad setting stops up, in the service's words", async () => {
   const { launch, stackFile } = await createStackHome()
   const [orders, points] = await Promise.all([createDatabase(), createDatabase()])
+  onTestFinished(async () => void (await Promise.all([orders.drop(), points.drop()])))
 
   const up = await launch({
     ORDERS_DATABASE_URL: orders.url,

@@ -2,4 +2,5 @@
 export const loadService = {
   orders: () => import('@tandem/orders'),
   points: () => import('@tandem/points'),
+  console: () => import('@tandem/console'),
 }

@@ -12,7 +12,7 @@ interface Options {
 
 export function migrateCommand(): Command {
   return new Command('migrate')
-    .description('install or upgrade the tandem schema in a database')
+    .description('Install or upgrade the tandem schema in a database')
     .option('--database-url <url>', 'the database (default: DATABASE_URL)')
     .addOption(
       new Option(

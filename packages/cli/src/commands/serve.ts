@@ -3,7 +3,7 @@ import { loadService } from '../load-service.ts'
 
 export function serveCommand(): Command {
   return new Command('serve')
-    .description('run one service alone, configured by HOST, PORT, DATABASE_URL and AMQP_URL')
+    .description('Run one service alone, configured by HOST, PORT, DATABASE_URL and AMQP_URL')
     .addArgument(new Argument('<service>').choices(Object.keys(loadService)))
     .action(async (service: keyof typeof loadService) => {
       const { serve } = await loadService[service]()

@@ -2,7 +2,7 @@ import { Command } from 'commander'
 
 export function upCommand(): Command {
   return new Command('up')
-    .description('run the whole stack on this machine, with its own PostgreSQL and RabbitMQ')
+    .description('Run the whole stack on this machine, with its own PostgreSQL and RabbitMQ')
     .option('--json', 'write the log as JSON lines', false)
     .addHelpText(
       'after',

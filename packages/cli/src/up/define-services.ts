@@ -43,6 +43,10 @@ export function defineServices(
     points: define('points', ['serve', 'points'], { DATABASE_URL: databases.points }),
     ordersRelay: defineRelay('orders', ordersTopology),
     pointsRelay: defineRelay('points', pointsTopology),
+    console: define('console', ['serve', 'console'], {
+      ORDERS_DATABASE_URL: databases.orders,
+      POINTS_DATABASE_URL: databases.points,
+    }),
   }
 }
 

@@ -90,7 +90,7 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
     const describeStack = (): StackFile => ({
       orders: services.orders.url,
       points: services.points.url,
-      console: '',
+      console: services.console.url,
       ordersDatabaseUrl: databases.orders,
       pointsDatabaseUrl: databases.points,
       amqpUrl,

@@ -9,6 +9,7 @@ Tandem is ready.
 
   Orders API   ${stack.orders}/docs
   Points API   ${stack.points}/docs
+  Console      ${stack.console}
   Data         ${home}
 
 Place an order, then see its points:
