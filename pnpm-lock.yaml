@@ -185,6 +185,9 @@ importers:
 
   .:
     dependencies:
+      '@fastify/static':
+        specifier: ^9.3.0
+        version: 9.3.0
       '@fastify/swagger':
         specifier: ^9.9.5
         version: 9.9.5
@@ -307,6 +310,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@tandem/console':
+        specifier: workspace:*
+        version: link:../../services/console
       '@tandem/contracts':
         specifier: workspace:*
         version: link:../contracts
