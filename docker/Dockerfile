@@ -10,10 +10,11 @@ COPY . .
 RUN pnpm install --frozen-lockfile && pnpm run assemble
 
 # Only what the root package needs at run time, at the lockfile's versions.
+# --no-optional leaves out Prisma's CLI, an optional peer of its client, and 200 MB with it.
 FROM pnpm AS dependencies
 COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
 COPY scripts scripts
-RUN pnpm install --frozen-lockfile --prod --filter tandem-outbox
+RUN pnpm install --frozen-lockfile --prod --no-optional --filter tandem-outbox
 
 FROM node:24-slim
 WORKDIR /app
