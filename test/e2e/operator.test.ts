@@ -63,6 +63,7 @@ test('an operator finds why an order is stuck, mends it, and is on record', asyn
     code: 1,
     json: { changed: 0, refused: [{ reason: expect.stringContaining('compensated') }], notFound: ['nobody'] },
   })
+  expect(timeline.stdout).toMatch(/compensated \(operator\)\n.*points.failed.*written to the outbox/)
   expect(timeline.stdout).toContain(`inbox compensate by ${userInfo().username}: asked by support`)
 })
 

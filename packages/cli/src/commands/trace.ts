@@ -1,6 +1,7 @@
 import type { Trace } from '@tandem/outbox/admin'
 import type { Command } from 'commander'
 import {
+  askEach,
   type DatabaseOptions,
   operatorCommand,
   reportUnreachable,
@@ -14,8 +15,13 @@ export function traceCommand(): Command {
     .action((id: string, options: DatabaseOptions) =>
       withDatabases({ databaseUrl: options.databaseUrl }, async (databases) => {
         const { trace } = await import('@tandem/outbox/admin')
-        const result = await trace(databases, id)
+        const { answers, unreachable } = await askEach(databases, async () => {})
+        const result = await trace(
+          answers.map(({ database }) => database),
+          id,
+        )
         reportUnreachable(result.unreachable)
+        result.unreachable.push(...unreachable)
         if (!result.found) process.exitCode = 1
 
         if (options.json) printJson(result)

@@ -70,6 +70,9 @@ export function actionCommand<T extends Table>(table: T, action: ActionOf<T>, de
         printLine(
           `${action}: ${messages(result.changed)} ${result.dryRun ? 'would be changed' : 'changed'}, of ${result.matched} matched.`,
         )
+        if (table === 'held' && result.changed > 0 && !result.dryRun) {
+          printLine('For a prepared or parked message this is a request, which its service carries out.')
+        }
         for (const { reason, count, messageIds } of result.refused) {
           printNotice(
             `Refused for ${count === 1 && messageIds[0] ? messageIds[0] : messages(count)}: ${reason}.`,

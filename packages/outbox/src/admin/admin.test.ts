@@ -57,7 +57,7 @@ describe('with a relay and a worker running', () => {
     const tandem = createTandem({ db: fromPg(receiver.pool), source: 'receiver', amqpUrl, exchange, logger })
     const effect = (tx, id, what) => tx.query('insert into effects (id, what) values ($1, $2)', [id, what])
     async function handle({ id }, { tx }) {
-      if (failing.has(id)) throw new Error(`No stock for ${id}`)
+      if (failing.has(id)) throw new Error(`Failed:\n\n  no stock for ${id}`)
       await effect(tx, id, 'applied')
       await blocking.get(id)?.()
     }
@@ -122,7 +122,7 @@ describe('with a relay and a worker running', () => {
   test('a replay runs a parked message afresh, then the one behind it, and is on record', async () => {
     const first = await send(Parks, { key: 'replayed', fails: true })
     const second = await send(Parks, { key: 'replayed' })
-    expect((await waitOf(first, 'operator')).text).toContain(`No stock for ${first}`)
+    expect((await waitOf(first, 'operator')).text).toContain(`no stock for ${first}`)
     expect(await waitOf(second, 'earlier_message')).toMatchObject({
       blockedBy: { messageId: first, status: 'parked' },
     })
@@ -140,16 +140,12 @@ describe('with a relay and a worker running', () => {
       failures: [{ attempt: 1 }, { attempt: 2 }],
       actions: [{ action: 'inbox.replay', ...by }],
     })
+    await until(async () => (await row(sender, 'outbox', first)).publishedAt)
     const { events, waitingFor } = await trace([sender, receiver], `talk-${first}`)
     expect(waitingFor).toEqual([])
-    expect(events.map(({ kind }) => kind).filter((kind) => kind !== 'published')).toEqual([
-      'enqueued',
-      'received',
-      'failed',
-      'failed',
-      'action',
-      'done',
-    ])
+    expect(events.map(({ kind }) => kind).join(' ')).toBe(
+      'enqueued published received failed failed action done',
+    )
     expect(await inbox('replay', first)).toMatchObject({
       changed: 0,
       refused: [{ reason: 'it has been applied' }],
@@ -229,7 +225,7 @@ describe('with a relay and a worker running', () => {
       return groups.length === 2 && groups[0].count === 2 && groups
     })
     expect(stock).toMatchObject({
-      cause: 'No stock for #',
+      cause: 'Failed: no stock for #',
       reason: 'retries_exhausted',
       example: { messageId: ids[0] },
     })
@@ -280,6 +276,7 @@ describe('with a relay and a worker running', () => {
     await until(async () => (await row(sender, 'outbox', refused)).attempts > attempts)
     await outbox('discard', refused)
     await reaches('done', behind)
+    expect((await trace([sender], refused)).events.at(-1).kind).toBe('discarded')
 
     await until(async () => (await outbox('republish', behind)).changed)
     await until(async () => (await row(sender, 'outbox', behind)).attempts === 2)

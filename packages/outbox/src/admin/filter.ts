@@ -3,9 +3,10 @@ import { createdAt } from './columns.ts'
 import { bind } from './select.ts'
 import { type Filter, statuses, type Table } from './types.ts'
 
-/** An error's first line, with each word that holds a digit blanked. */
-export const causeOfError = `coalesce(nullif(
-  regexp_replace(left(split_part(last_error, E'\\n', 1), 120), '[\\w-]*[0-9][\\w-]*', '#', 'g'), ''), 'no error')`
+/** The start of an error on one line, with each word that holds a digit blanked. */
+export const causeOfError = `coalesce(nullif(left(btrim(
+  regexp_replace(regexp_replace(left(last_error, 400), '[\\w-]*[0-9][\\w-]*', '#', 'g'), '\\s\\s+|\\n', ' ', 'g')),
+  200), ''), 'no error')`
 
 // The indexes on these tables are partial, and the planner uses one only if the query spells out its predicate.
 const pending = {

@@ -4,7 +4,30 @@ import { type Conversation, placeOf, type Traced } from './read-conversation.ts'
 /** Without a time, it has not happened. */
 type Happening = [at: string | null, kind: TraceEvent['kind'], text: string]
 
-export function listEvents(conversation: Conversation): TraceEvent[] {
+/** The order of one message's events within a millisecond. */
+const KINDS: TraceEvent['kind'][] = [
+  'prepared',
+  'scheduled',
+  'committed',
+  'enqueued',
+  'published',
+  'received',
+  'failed',
+  'parked',
+  'action',
+]
+const rank = ({ kind }: TraceEvent) => (KINDS.includes(kind) ? KINDS.indexOf(kind) : KINDS.length)
+
+/** All events, oldest first. At equal times the older message goes first, so a cause precedes its reply. */
+export function listEvents(all: Conversation[]): TraceEvent[] {
+  const time = ({ at }: TraceEvent) => Date.parse(at)
+  const events = all.flatMap((here) => eventsIn(here, all)).sort((a, b) => time(a) - time(b))
+  const ids = [...new Set(events.map(({ messageId }) => messageId))]
+  const age = ({ messageId }: TraceEvent) => ids.indexOf(messageId)
+  return events.sort((a, b) => time(a) - time(b) || age(a) - age(b) || rank(a) - rank(b))
+}
+
+function eventsIn(conversation: Conversation, all: Conversation[]): TraceEvent[] {
   const eventsOf = <T extends Table>(table: T, rows: Traced<T>[], tell: (row: Traced<T>) => Happening[]) =>
     rows.flatMap((row) =>
       [...tell(row), ...row.actions.map(tellAction)].flatMap(([at, kind, text]) =>
@@ -14,7 +37,7 @@ export function listEvents(conversation: Conversation): TraceEvent[] {
   return [
     ...eventsOf('held', conversation.held, tellHeld),
     ...eventsOf('inbox', conversation.inbox, tellInbox),
-    ...eventsOf('outbox', conversation.outbox, tellOutbox),
+    ...eventsOf('outbox', conversation.outbox, (row) => tellOutbox(row, conversation, all)),
   ]
 }
 
@@ -27,10 +50,21 @@ function tellHeld({ createdAt, deliverAt, decidedAt, decidedBy, status }: Traced
   ]
 }
 
-function tellOutbox({ createdAt, publishedAt }: Traced<'outbox'>): Happening[] {
+function tellOutbox(row: Traced<'outbox'>, here: Conversation, all: Conversation[]): Happening[] {
+  // A reply is written a moment before its cause is marked finished, but the two commit together.
+  const causes = here.inbox.filter(({ messageId }) => messageId === row.causationId)
+  const committedAt = causes.length === 1 ? causes[0]?.finishedAt : null
+  const enqueuedAt = committedAt && committedAt > row.createdAt ? committedAt : row.createdAt
+
+  // The relay records a confirm late, often after the message has arrived.
+  const republished = row.actions.some(({ action }) => action === 'outbox.republish')
+  const copies = all.flatMap(({ inbox }) => inbox).filter(({ messageId }) => messageId === row.messageId)
+  const arrivals = republished ? [] : copies.map(({ createdAt }) => createdAt)
+  const publishedAt = row.publishedAt && [row.publishedAt, ...arrivals].sort()[0]
   return [
-    [createdAt, 'enqueued', 'written to the outbox'],
-    [publishedAt, 'published', 'confirmed by the broker'],
+    [enqueuedAt, 'enqueued', 'written to the outbox'],
+    [publishedAt ?? null, 'published', 'confirmed by the broker'],
+    [row.status === 'discarded' ? (row.actions.at(-1)?.actedAt ?? null) : null, 'discarded', 'discarded'],
   ]
 }
 

@@ -27,7 +27,7 @@ export async function trace(databases: NamedDatabase[], id: string): Promise<Tra
 
   const correlationIds = await askEach((database) => readCorrelationIds(database, id))
   const parts = await askEach((database) => readConversation(database, [id, ...correlationIds.flat()]))
-  const events = parts.flatMap(listEvents).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+  const events = listEvents(parts)
   const truncated = parts.some(({ outbox, inbox, held }) =>
     [outbox, inbox, held].some((rows) => rows.length === MAX_ROWS),
   )

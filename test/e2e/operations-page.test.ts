@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs'
+import { createPool } from '@tandem/outbox'
+import { actions, createAdmin, trace } from '@tandem/outbox/admin'
+import { migrate } from '@tandem/points'
+import { expect, inject, onTestFinished, test } from 'vitest'
+import { createDatabase, queryOnce, uniqueName } from '../support/database.ts'
+
+const page = readFileSync(new URL('../../docs/operations.md', import.meta.url), 'utf8')
+
+test('the SQL of the operations page runs, and its grants allow every action', async () => {
+  const role = uniqueName('operator')
+  const database = await createDatabase()
+  const owner = createPool(database.url)
+  const pool = createPool(`${database.url}?options=-c%20role%3D${role}`)
+  await owner.query(`create role ${role}`)
+  onTestFinished(async () => {
+    await Promise.all([owner.end(), pool.end()])
+    await database.drop()
+    await queryOnce(inject('databaseUrl'), `drop role ${role}`)
+  })
+  await migrate(database.url)
+  const blocks = [...page.matchAll(/```sql\n(.*?)```/gs)].map(([, sql]) =>
+    sql.replaceAll('tandem_operator', role),
+  )
+  expect(blocks.length).toBeGreaterThan(5)
+  for (const sql of blocks) await owner.query(sql)
+
+  // For each action, one message that allows it and is named after it.
+  await owner.query(`
+    insert into tandem.subscriptions values ('s', '{t}', '{t}', true);
+    insert into tandem.outbox (message_id, type, data, size_bytes, status, waiting, next_attempt_at) values
+      ('retry', 't', '1', 1, 'pending', true, now()), ('discard', 't', '1', 1, 'pending', false, null),
+      ('republish', 't', '1', 1, 'published', false, null);
+    insert into tandem.inbox (message_id, subscription, source, type, key, ordered, data, size_bytes, status)
+    select unnest('{replay,compensate,discard}'::text[]), 's', 'x', 't', 'k', true, '1', 1, 'parked';
+    insert into tandem.held (message_id, type, key, data, size_bytes, status, deliver_at) values
+      ('commit', 't', 'k', '1', 1, 'scheduled', now()), ('rollback', 't', 'k', '1', 1, 'prepared', null)`)
+  const admin = createAdmin({ name: 'points', pool })
+  for (const [table, verbs] of Object.entries(actions)) {
+    for (const verb of verbs)
+      expect((await admin.act(table, verb, { ids: [verb] }, { actor: role })).changed).toBe(1)
+  }
+  expect(await admin.pause('s', { actor: role })).toEqual({ changed: true })
+  expect((await admin.overview()).backlog.outbox.pending).toBe(3)
+  expect(await trace([{ name: 'points', pool }], 'commit')).toMatchObject({ found: true, unreachable: [] })
+  await expect(pool.query('delete from tandem.actions')).rejects.toThrow(/permission denied/)
+})
