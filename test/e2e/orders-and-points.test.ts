@@ -9,7 +9,7 @@ let services
 let shop
 
 beforeAll(async () => {
-  const env = { RETRY_DELAY_MS: '200' }
+  const env = { RETRY_DELAY_MS: '250', REQUEST_TIMEOUT_MS: '60000' }
   services = await startServices({ databaseUrl: inject('databaseUrl'), amqpUrl: inject('amqpUrl'), env })
   shop = shopAt(services)
 })
@@ -198,6 +198,34 @@ describe('the loop', () => {
     await times(50, () => shop.place(userId, 100))
     const balances = (await ledgerOfLength(userId, 50)).map(({ balanceAfter }) => balanceAfter)
     expect(balances).toEqual(Array.from({ length: 50 }, (_, index) => 50 - index))
+  })
+
+  test('orders, payments, refunds, replies and freezes of the same users neither deadlock nor upset the books', async () => {
+    const users = [newUser(), newUser(), newUser()]
+    const thawing = times(30, async (index) => {
+      await shop.setStatus(users[index % 3], 'frozen')
+      await shop.setStatus(users[index % 3], 'active')
+    })
+    const ids = await times(60, async (index) => {
+      const pending = index % 2 === 0
+      const more = { payment: pending ? 'pending' : 'paid', redeemPoints: index % 5 === 0 ? 900 : 0 }
+      const { id } = await shop.place(users[index % 3], 1000, more)
+      if (pending) expect((await shop.move(id, 'pay')).status).toBe(200)
+      if (index % 4 < 2) expect([200, 409]).toContain((await shop.move(id, 'refund')).status)
+      return id
+    })
+    await thawing
+    for (const userId of users) {
+      // A user's messages are applied in order, so this one's reply means that all the rest were.
+      await shop.settle(userId, 0)
+      const earned = (await ordersOf(userId)).filter(({ status }) => status === 'completed')
+      const balance = earned.reduce((sum, order) => sum + order.pointsEarned - order.redeemPoints, 0)
+      expect((await shop.user(userId)).body).toMatchObject({ balance, lifetimePoints: balance })
+      expect((await shop.ledger(userId)).reduce((sum, { points }) => sum + points, 0)).toBe(balance)
+    }
+    for (const id of ids) expect((await shop.order(id)).status).toMatch(/completed|cancelled|refunded/)
+    const deadlocks = 'SELECT deadlocks::int FROM pg_stat_database WHERE datname = current_database()'
+    expect((await services.ordersDb.query(deadlocks)).rows).toEqual([{ deadlocks: 0 }])
   })
 
   test('ids and amounts at their limits survive the whole loop', async () => {

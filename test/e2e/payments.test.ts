@@ -31,6 +31,7 @@ beforeAll(async () => {
       PAYMENT_CHECK_AFTER_MS: '50',
       PAYMENT_CHECK_EVERY_MS: '50',
       PAYMENT_CHECK_MAX: '3',
+      REQUEST_TIMEOUT_MS: '60000',
     },
   })
   shop = shopAt(services)
@@ -92,9 +93,10 @@ test('pay, cancel and the check-back race on 200 orders across two instances: on
     const { id } = (await call('POST', `${here}/orders`, orderOf(newUser(), 500, { payment: 'pending' })))
       .body
     await until(() => checks.some(({ orderId }) => orderId === id))
-    answers.set(id, state(['paid', 'failed', 'unknown'][index % 3]))
     // The two callers set off as the check gets its answer.
-    await answerFor(id)
+    await new Promise((answered) =>
+      answers.set(id, (response) => answered(state(['paid', 'failed', 'unknown'][index % 3])(response))),
+    )
     const [pay, cancel] = await Promise.all([
       call('POST', `${here}/orders/${id}/pay`),
       call('POST', `${there}/orders/${id}/cancel`),

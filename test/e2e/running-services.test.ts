@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { connect, createServer as createTcpServer } from 'node:net'
 import { pipeline } from 'node:stream'
-import { json } from 'node:stream/consumers'
+import { json, text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { findFreePorts } from '@tandem/servers'
 import { afterAll, beforeAll, expect, inject, test } from 'vitest'
@@ -17,7 +17,12 @@ const PASSWORD = 'password-that-must-not-leak'
 const authorization = `Bearer ${TOKEN}`
 
 const spans = []
+const protobufExports = []
 const collector = createServer(async (request, response) => {
+  if (request.headers['content-type'] === 'application/x-protobuf') {
+    protobufExports.push(await text(request))
+    return response.end()
+  }
   for (const { resource, scopeSpans } of (await json(request)).resourceSpans) {
     const service = resource.attributes.find(({ key }) => key === 'service.name').value.stringValue
     spans.push(...scopeSpans.flatMap((scope) => scope.spans).map((span) => ({ ...span, service })))
@@ -163,8 +168,11 @@ test('a service started without its database waits for it, answering 503 meanwhi
   forwarder.close()
 })
 
-test('SIGTERM under load answers every request that it stored, and exits with 0', async () => {
-  const orders = await services.start('orders')
+test('SIGTERM under load answers every request that it stored, sends its last spans, and exits with 0', async () => {
+  const orders = await services.start('orders', {
+    OTEL_EXPORTER_OTLP_PROTOCOL: '',
+    OTEL_BSP_SCHEDULE_DELAY: '600000',
+  })
   const userId = newUser()
   let accepted = 0
   const clients = Array.from({ length: 8 }, async () => {
@@ -175,6 +183,7 @@ test('SIGTERM under load answers every request that it stored, and exits with 0'
   await until(() => accepted > 20)
   await Promise.all([orders.stop(), ...clients])
   expect(await orders.exited).toBe('status 0')
+  expect(protobufExports.join()).toContain('POST /orders')
   expect((await services.ordersDb.query('SELECT FROM orders WHERE user_id = $1', [userId])).rowCount).toBe(
     accepted,
   )

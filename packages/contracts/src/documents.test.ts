@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { Parser } from '@asyncapi/parser'
-import { TopologySchema } from '@tandem/outbox'
+import { parseTopology, TopologySchema } from '@tandem/outbox'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
 import { asyncApiDocument } from './asyncapi.ts'
@@ -34,4 +35,14 @@ test('the published schema of the topology file is current, and judges topologie
   const accepts = new Ajv2020().compile(JSON.parse(asFile(TopologySchema)))
   expect([ordersTopology, pointsTopology].map((topology) => accepts(topology))).toEqual([true, true])
   expect(accepts({ ...ordersTopology, subscriptions: [{ name: 'points' }] })).toBe(false)
+})
+
+test("the manual's topology with a payment system is the shipped one, plus that subscription", () => {
+  const manual = readFileSync(new URL('../../../docs/api.md', import.meta.url), 'utf8')
+  const example = /### Adding a payment system.*?```json(.*?)```/s.exec(manual)[1]
+  expect(parseTopology(example)).toEqual({
+    ...ordersTopology,
+    subscriptions: [...ordersTopology.subscriptions, { name: 'payments', types: ['order.cancelled'] }],
+    unsubscribedTypes: [],
+  })
 })

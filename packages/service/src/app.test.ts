@@ -101,10 +101,10 @@ describe('access', () => {
 
 describe('overload', () => {
   async function listening(env, slowWork) {
-    const { app } = build({ env, slowWork })
+    const { app, lines } = build({ env, slowWork })
     const url = await app.listen({ host: '127.0.0.1', port: 0 })
     const send = (path, method = 'POST') => fetch(url + path, { method, headers: { connection: 'close' } })
-    return { app, send }
+    return { app, send, lines }
   }
 
   test('a request past the bound is refused at once, probes are not, and room comes back', async () => {
@@ -128,9 +128,20 @@ describe('overload', () => {
     await app.close()
   })
 
-  test('a request past its deadline gets a 503', async () => {
-    const { app, send } = await listening({ REQUEST_TIMEOUT_MS: '100' }, undefined)
+  test('a request past its deadline gets a 503, and its late end logs no error', async () => {
+    let fail
+    const late = new Promise((_, reject) => {
+      fail = reject
+    })
+    const { app, send, lines } = await listening({ REQUEST_TIMEOUT_MS: '100' }, () => late)
     expect(await (await send('/slow')).json()).toMatchObject({ status: 503, code: 'timeout' })
+    fail(new Error('too late'))
+    await app.close()
+    expect(lines.join()).not.toContain('too late')
+  })
+
+  test('a URL too long for Node gets a problem too', async () => {
+    const { app, send } = await listening({}, undefined)
     expect(await (await send(`/${'a'.repeat(20_000)}`)).json()).toMatchObject({ status: 431 })
     await app.close()
   })

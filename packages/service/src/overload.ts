@@ -21,6 +21,7 @@ const CHUNKED_BYTES = MAX_BODY_BYTES / 8
 export function shedOverload(app: FastifyInstance, settings: HttpSettings): void {
   let requests = 0
   let bytes = 0
+  const silent = app.log.child({}, { level: 'silent' })
   app.addHook('onRequest', (request, reply, done) => {
     const { access, timeoutMs = settings.REQUEST_TIMEOUT_MS } = request.routeOptions.config
     if (access === 'probe') return done()
@@ -39,7 +40,10 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
     // Also releases: a pipelined request whose connection broke never gets its `close`.
     const deadline = setTimeout(() => {
       release()
-      if (!reply.raw.headersSent) sendProblem(timedOut(), request, reply)
+      if (reply.raw.headersSent) return
+      sendProblem(timedOut(), request, reply)
+      // The handler will end too late, and Fastify would log that as a second reply, for each request.
+      request.log = reply.log = silent
     }, timeoutMs)
     reply.raw.on('close', release)
     done()

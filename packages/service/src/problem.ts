@@ -85,11 +85,20 @@ function toProblem(error: unknown): Problem {
   return new Problem(500, 'internal_error', 'Something went wrong; the log has the cause')
 }
 
+let quietUntil = 0
+
+/** These come by the thousand, so the log gets one in five seconds. The metrics count them all. */
+function warnOfUnavailability(error: unknown, request: FastifyRequest): void {
+  if (performance.now() < quietUntil) return
+  quietUntil = performance.now() + 5000
+  request.log.warn({ err: error, route: request.routeOptions.url }, 'answering 503')
+}
+
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const problem = toProblem(error)
   if (problem.status === 500)
     request.log.error({ err: error, route: request.routeOptions.url }, 'request failed')
-  if (problem.status === 503) request.log.debug({ err: error }, 'request put off')
+  if (problem.status === 503 && problem.code !== 'not_ready') warnOfUnavailability(error, request)
   if (reply.sent) return
   if (problem.status === 503) reply.header('retry-after', '1')
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer')

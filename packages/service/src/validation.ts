@@ -67,6 +67,7 @@ function explain(
   }
   const name = fieldName(path)
   const field = part === 'headers' ? name.replace(/\b[a-z]/g, (initial) => initial.toUpperCase()) : name
+  if (/^min(Length|Items)$/.test(keyword) && params.limit === 1) return invalid(field, 'must not be empty')
   if (keyword === 'enum') return invalid(field, `must be one of ${params.allowedValues.join(', ')}`)
   if (keyword === 'pattern' && parentSchema?.description)
     return invalid(field, `must be: ${parentSchema.description}`)

@@ -84,10 +84,13 @@ export async function placeFile(stack: StackFile, path: string, json: boolean): 
   const file = await readOrdersFile(path)
   const { placed, created, refused } = await placeAll(shop, file.orders)
   const badLines = [...file.badLines, ...refused].sort((a, b) => a.line - b.line)
-  for (const { line, error } of badLines) printNotice(`line ${line}: ${error}`)
+  const settled = await settleAll(shop, placed).finally(() => {
+    for (const { line, error } of badLines) printNotice(`line ${line}: ${error}`)
+  })
   if (badLines.length > 0) process.exitCode = 1
+  else if (placed.length === 0) printNotice(`${path} holds no orders`)
 
-  const totals = await addUp(shop, await settleAll(shop, placed))
+  const totals = await addUp(shop, settled)
   if (json) return printJson({ orders: placed.length, created, ...totals, badLines })
   const { levels, topUser } = totals
   const rows = {

@@ -26,7 +26,8 @@ export async function readOrdersFile(path: string): Promise<{ orders: OrderLine[
       const text = utf8.decode(Buffer.from(bytes, 'latin1')).trim()
       if (text) orders.push({ line: index + 1, ...readLine(JSON.parse(text)) })
     } catch (error) {
-      badLines.push({ line: index + 1, error: (error as Error).message })
+      const hint = error instanceof SyntaxError ? 'each line must be one whole JSON object: ' : ''
+      badLines.push({ line: index + 1, error: hint + (error as Error).message })
     }
   }
   return { orders, badLines }
