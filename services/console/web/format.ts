@@ -10,6 +10,9 @@ export const plural = (count: number, noun: string) =>
 /** `retries_exhausted` as `retries exhausted`. */
 export const words = (code: string) => code.replaceAll('_', ' ')
 
+export const placeName = (database: string, table: string) =>
+  `the ${table === 'held' ? 'held table' : table} of ${database}`
+
 export const capitalize = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)
 
 export function formatDuration(ms: number) {

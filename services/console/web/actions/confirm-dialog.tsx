@@ -12,6 +12,7 @@ export type Intent = { database: string; onDone?: () => void } & (
 
 export interface Outcome {
   text: string
+  /** Empty when all went as the count said. */
   refused: ActResult['refused']
 }
 
@@ -63,7 +64,10 @@ export function ConfirmDialog(props: {
     if (!answer.ok) return setFailure(answer.error)
     props.onDone(
       'refused' in answer.data
-        ? { text: `${verb.done} ${plural(answer.data.changed, 'message')}`, refused: answer.data.refused }
+        ? {
+            text: `${verb.done} ${plural(answer.data.changed, 'message')}`,
+            refused: answer.data.changed === counted?.changed ? [] : answer.data.refused,
+          }
         : { text: `${verb.done} ${object}`, refused: [] },
     )
     intent.onDone?.()

@@ -27,7 +27,7 @@ function plotOptions<Point>(lines: Line<Point>[], width: number): UPlot.Options 
     cursor: { y: false, drag: { x: false }, sync: { key: 'charts' } },
     scales: {
       x: { range: (_, first, last) => [Math.min(first, last - 180), last] },
-      y: { range: (_, __, highest) => [0, Math.max(highest * 1.1, 1)] },
+      y: { range: (_, __, highest) => [0, Math.max(highest * 1.1, 4)] },
     },
     axes: [
       {

@@ -3,7 +3,7 @@ import { useQueries } from '@tanstack/react-query'
 import { SearchX } from 'lucide-react'
 import { Link } from 'wouter'
 import { apiQuery, listPath } from '../api.ts'
-import { capitalize } from '../format.ts'
+import { placeName } from '../format.ts'
 import { tables, useSetup } from '../setup.ts'
 import { tableUrl } from '../urls.ts'
 import { Card } from './layout.tsx'
@@ -36,7 +36,7 @@ export function KeyMatches({ messageKey: key }: { messageKey: string }) {
   return matches.map(({ database, table, rows }) => (
     <Card
       key={`${database} ${table}`}
-      title={`${capitalize(table)} of ${database}`}
+      title={`In ${placeName(database, table)}`}
       aside={<Link href={tableUrl(database, table, { key })}>All with this key</Link>}
     >
       <MessageTable database={database} table={table} rows={rows} />

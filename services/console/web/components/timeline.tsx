@@ -1,6 +1,6 @@
 import type { TraceEvent } from '@tandem/outbox/admin'
 import { Link } from 'wouter'
-import { capitalize, formatDuration, plural } from '../format.ts'
+import { capitalize, plural } from '../format.ts'
 import { messageUrl } from '../urls.ts'
 import { Badge, type Tone } from './badge.tsx'
 import { Card } from './layout.tsx'
@@ -14,6 +14,14 @@ const tones: Partial<Record<TraceEvent['kind'], Tone>> = {
   parked: 'bad',
   action: 'info',
 }
+
+const clock = new Intl.DateTimeFormat('en-GB', {
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  fractionalSecondDigits: 3,
+})
+const dayOf = (at: string) => new Date(at).toLocaleDateString(undefined, { dateStyle: 'medium' })
 
 /** Folds each run of one message's failures into its latest. */
 function foldFailures(events: TraceEvent[]) {
@@ -50,7 +58,8 @@ export function Timeline({ events }: { events: TraceEvent[] }) {
         {foldFailures(events).map(({ event, index, earlier }) => (
           <li key={index} data-tone={tones[event.kind] ?? 'plain'}>
             <time className="muted" dateTime={event.at} title={event.at}>
-              +{formatDuration(Date.parse(event.at) - Date.parse(start))}
+              {dayOf(event.at) !== dayOf(start) && `${dayOf(event.at)} `}
+              {clock.format(new Date(event.at))}
             </time>
             <span className="marker" />
             <Link data-row href={messageUrl(event)}>

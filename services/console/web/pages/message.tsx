@@ -10,6 +10,7 @@ import { Card, PageHeader } from '../components/layout.tsx'
 import { NextStep } from '../components/message-table.tsx'
 import { Empty, Loaded, Notice } from '../components/states.tsx'
 import { TextBlock, Time } from '../components/text.tsx'
+import { placeName } from '../format.ts'
 import { useDatabase } from '../setup.ts'
 import { tableUrl, traceUrl, useUrlQuery } from '../urls.ts'
 
@@ -25,13 +26,13 @@ export function MessagePage({ table }: { table: Table }) {
   const answer = useApi<DetailOf[Table][]>(messagePath(database, table, id))
   if (answer?.ok === false && answer.status === 404) {
     return (
-      <Empty icon={SearchX} title={`The ${table} of ${database} has no such message`}>
+      <Empty icon={SearchX} title={`There is no such message in ${placeName(database, table)}`}>
         It may have passed its retention. <Link href={traceUrl(id)}>Look for it everywhere</Link>
       </Empty>
     )
   }
   return (
-    <Loaded answer={answer} what={`the ${table} of ${database}`}>
+    <Loaded answer={answer} what={placeName(database, table)}>
       {(messages) =>
         messages.map((message) => <Message key={message.position} {...{ database, table, message }} />)
       }
@@ -48,11 +49,9 @@ function Message({ database, table, message }: Props) {
         title={message.type || 'Unreadable message'}
         about={
           <>
-            <StatusBadge status={message.status} /> in the{' '}
-            <Link href={tableUrl(database, table)}>
-              {table} of {database}
-            </Link>
-            . <NextStep row={message} />
+            <StatusBadge status={message.status} /> in{' '}
+            <Link href={tableUrl(database, table)}>{placeName(database, table)}</Link>.{' '}
+            <NextStep row={message} />
           </>
         }
       >

@@ -9,7 +9,7 @@ import { DatabaseTabs, PageHeader, Tabs } from '../components/layout.tsx'
 import { MessageTable, type Row } from '../components/message-table.tsx'
 import { Pager } from '../components/pager.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
-import { capitalize, formatNumber, plural, words } from '../format.ts'
+import { capitalize, formatNumber, placeName, plural, words } from '../format.ts'
 import { useDatabase, useSetup } from '../setup.ts'
 import { type Query, tableUrl, useUrlQuery } from '../urls.ts'
 
@@ -140,7 +140,7 @@ function Results(props: { path: string; database: string; table: Table; filter: 
   const filtered = Object.keys(filter).length > 0
 
   return (
-    <Loaded answer={answer} what={`the ${table} of ${database}`}>
+    <Loaded answer={answer} what={placeName(database, table)}>
       {({ items, nextCursor }) => {
         const selected = items.filter((row) => positions.includes(row.position))
         const targets = selected.length > 0 ? selected : filtered ? items : []
@@ -189,7 +189,7 @@ function Results(props: { path: string; database: string; table: Table; filter: 
               ) : (
                 <Empty
                   icon={SearchX}
-                  title={filtered ? 'No message matches' : `Nothing in the ${table} of ${database}`}
+                  title={filtered ? 'No message matches' : `Nothing in ${placeName(database, table)}`}
                 >
                   {filtered
                     ? 'Ids, keys and types must match in full.'

@@ -8,7 +8,8 @@ import { PageHeader } from '../components/layout.tsx'
 import { Loaded, Notice, Unreadable } from '../components/states.tsx'
 import { RelativeTime } from '../components/text.tsx'
 import { Timeline } from '../components/timeline.tsx'
-import { capitalize, formatDuration } from '../format.ts'
+import { capitalize, formatDuration, placeName } from '../format.ts'
+import { useSetup } from '../setup.ts'
 import { messageUrl, useUrlQuery, withQuery } from '../urls.ts'
 
 export function TracePage() {
@@ -49,6 +50,7 @@ export function TracePage() {
 }
 
 function Ending({ events }: { events: TraceEvent[] }) {
+  const { databases } = useSetup()
   const last = events.findLast(({ kind }) => kind !== 'action')
   const setback = events.findLast(({ kind }) => ['compensated', 'discarded', 'rolled_back'].includes(kind))
   if (setback) {
@@ -59,6 +61,13 @@ function Ending({ events }: { events: TraceEvent[] }) {
     return (
       <Notice tone="warn" title={`Nothing is waiting, but ${setback.type} was ${fate}`}>
         {failure && <p className="error-text">{capitalize(failure.text)}</p>}
+      </Notice>
+    )
+  }
+  if (databases.length === 1) {
+    return (
+      <Notice tone="good" title={`Nothing is waiting in ${databases[0]}`}>
+        <p>Subscribers in other databases are not in view.</p>
       </Notice>
     )
   }
@@ -80,16 +89,18 @@ function Waiting({ wait }: { wait: Wait }) {
     : undefined
   const stuck = wait.kind === 'operator' || blockedBy?.status === 'parked'
   const troubled = wait.kind === 'paused' || Boolean(cause?.lastError)
-  // The text ends in the error, which may be long.
-  const [headline, error] = wait.text.split(/: (.*)/s)
+  // The text ends in the error, which may be too long for a headline.
+  const lastError = (blockedBy ?? cause)?.lastError
+  const error = lastError && wait.text.endsWith(`: ${lastError}`) ? lastError : undefined
+  const headline = error ? wait.text.slice(0, -`: ${error}`.length) : wait.text
   return (
     <Notice tone={stuck ? 'bad' : troubled ? 'warn' : 'info'} title={`Waiting for ${headline}`}>
       {error && <code className="error-text">{error}</code>}
       <div className="row spread">
         <p>
           {blockedBy && 'In the way: '}
-          <Link href={messageUrl({ database, table, messageId })}>{type || messageId}</Link> in the {table} of{' '}
-          {database} {cause && <StatusBadge status={cause.status} />}
+          <Link href={messageUrl({ database, table, messageId })}>{type || messageId}</Link> in{' '}
+          {placeName(database, table)} {cause && <StatusBadge status={cause.status} />}
           {wait.until && (
             <>
               {' '}
