@@ -29,7 +29,7 @@ export async function openLab(options: LabOptions) {
       port: options.port,
       settings: {
         wal_level: 'logical',
-        max_connections: 400,
+        max_connections: 500,
         track_commit_timestamp: 'on',
         // Tracking costs most to the side that sends most statements, so it is off unless asked for.
         shared_preload_libraries: 'pg_stat_statements',

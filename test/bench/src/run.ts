@@ -67,7 +67,10 @@ export async function tunePeer(lab: Lab, works: string[], rounds: number, only =
   for (const [work, run] of Object.entries(PEER_WORK).filter(([work]) => works.includes(work))) {
     const timed = work === 'latency'
     const cases = Object.entries(PEER_SETTINGS)
-      .filter(([name, { listener }]) => name.includes(only) && (!timed || listener === 'replication'))
+      .filter(
+        ([name, { listener }]) =>
+          only.split(',').some((part) => name.includes(part)) && (!timed || listener === 'replication'),
+      )
       .map(([name, peer]): [string, Case] => [`${work}.${name}`, (trial) => run(trial, peer)])
     const found = await alternate(lab, cases, rounds, (soFar) =>
       writeFile(join(lab.folder, `tune-${work}.json`), JSON.stringify(soFar, null, 2)),

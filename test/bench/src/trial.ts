@@ -20,7 +20,7 @@ export interface Database {
 
 export type Seed = (database: Database) => Promise<unknown>
 
-const PATIENCE_MS = 120_000
+const PATIENCE_MS = 60_000
 
 /** One run of one side: its databases, queues and processes, none of which outlives it. */
 export class Trial {

@@ -9,6 +9,7 @@ import {
   type ReplicationConcurrencyController,
 } from 'pg-transactional-outbox'
 import { slotName } from './install.ts'
+import { PatientClient } from './patient-client.ts'
 import type { PeerSettings } from './settings.ts'
 
 export interface PeerInput {
@@ -42,7 +43,7 @@ export function listen(
   const config = {
     outboxOrInbox,
     dbListenerConfig: { connectionString: databaseUrl },
-    dbHandlerConfig: { connectionString: databaseUrl, max: peer.pool },
+    dbHandlerConfig: { connectionString: databaseUrl, max: peer.pool, Client: PatientClient },
   }
   if (peer.listener === 'replication') {
     initializeReplicationMessageListener(

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { PeerSettings } from '../peer/settings.ts'
 import { median, quantile } from '../statistics.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
-import { ROLES, type Stack, startStack } from './stack.ts'
+import { ROLES, type Stack, startStack, urlFor } from './stack.ts'
 
 const PER_SECOND = 50
 const TIMED_ORDERS = 500
@@ -88,6 +88,8 @@ export async function countIdleQueries(trial: Trial): Promise<Figures> {
     trial.onClose(() => admin.query('alter role all reset pg_stat_statements.track'))
   }
   const stack = await startStack(trial)
+  const consoleUrl = await urlFor(trial, 'console', stack.orders)
+  await trial.waitUntilReady(await trial.startService('console', 'console', consoleUrl))
   await stack.check()
   await sleep(1000)
   const readMeter = await trial.startMeter()
@@ -96,10 +98,12 @@ export async function countIdleQueries(trial: Trial): Promise<Figures> {
   const { rows } = await admin.query<[string, number]>({
     text: `select rolname, sum(calls)::float8 * 1000 / $2 from pg_stat_statements join pg_roles on oid = userid
            where toplevel and rolname = any ($1) group by rolname`,
-    values: [ROLES, IDLE_MS],
+    values: [[...ROLES, 'console'], IDLE_MS],
     rowMode: 'array',
   })
-  if (rows.length < ROLES.length) throw new Error('The statements of some process were not counted')
+  // The console asks nothing while no page is open.
+  if (ROLES.some((role) => !rows.some(([name]) => name === role)))
+    throw new Error('The statements of some process were not counted')
   const { memoryMiB = Number.NaN } = await readMeter(1)
   return { queries: Math.max(...rows.map(([, rate]) => rate)), ...Object.fromEntries(rows), memoryMiB }
 }

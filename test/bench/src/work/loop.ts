@@ -7,7 +7,7 @@ import { type Stack, startStack } from './stack.ts'
 const SAMPLE_MS = 100
 const WARM_UP_MS = 5000
 const TIMED_MS = 8000
-const WINDOWS = 4
+const WINDOWS = 6
 /** Open orders allowed: as many as were completed in this time, and no fewer than MIN_BACKLOG. */
 const BACKLOG_MS = 1000
 const MIN_BACKLOG = 256

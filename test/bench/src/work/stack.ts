@@ -56,16 +56,18 @@ export async function startStack(trial: Trial, peer?: PeerSettings) {
   return { orders, points, customers, backlog, drain, check }
 }
 
+/** Makes a database role for one process, by which its statements can be counted. */
+export async function urlFor({ lab }: Trial, role: string, { url }: Database): Promise<string> {
+  const own = Object.assign(new URL(url), { username: role })
+  await lab.admin.query(
+    `drop role if exists "${role}"; create role "${role}" superuser login password '${own.password}'`,
+  )
+  return own.href
+}
+
 async function startTandem(trial: Trial, orders: Database, points: Database): Promise<number> {
-  const { admin } = trial.lab
-  // A database role for each process, by which its statements can be counted.
-  async function start(role: string, service: string, { url }: Database, topology?: object) {
-    const own = Object.assign(new URL(url), { username: role })
-    await admin.query(
-      `drop role if exists "${role}"; create role "${role}" superuser login password '${own.password}'`,
-    )
-    return trial.startService(role, service, own.href, topology)
-  }
+  const start = async (role: string, service: string, database: Database, topology?: object) =>
+    trial.startService(role, service, await urlFor(trial, role, database), topology)
   const ports = [
     await start('orders', 'orders', orders),
     await start('points', 'points', points),
