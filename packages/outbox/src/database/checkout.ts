@@ -6,6 +6,8 @@ export interface CheckoutRules {
   deadlineMs: number
   /** Behind a pooler no setting outlives a transaction, so these statements follow each BEGIN. */
   afterBegin: string | undefined
+  /** Called when a statement meets the deadline. */
+  onSilence(): void
 }
 
 const BOUNDARY =
@@ -73,11 +75,11 @@ class Checkout {
   }
 
   async #send(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
-    const { deadlineMs } = this.rules
-    const timer = setTimeout(
-      () => this.#hangUp(`The database did not answer within ${deadlineMs} ms`),
-      deadlineMs,
-    )
+    const { deadlineMs, onSilence } = this.rules
+    const timer = setTimeout(() => {
+      onSilence()
+      this.#hangUp(`The database did not answer within ${deadlineMs} ms`)
+    }, deadlineMs)
     this.#inFlight++
     try {
       return await this.client.query(config, values)

@@ -29,6 +29,8 @@ export class Pool extends pg.Pool {
   readonly #options: PoolOptions
   readonly #settings: [string, string][]
   readonly #deadlineMs: number
+  readonly #openedAt = new WeakMap<pg.ClientBase, number>()
+  #lastSilenceAt = 0
   #behindPooler = false
 
   constructor(url: string, options: PoolOptions) {
@@ -88,10 +90,18 @@ export class Pool extends pg.Pool {
     const client = await super.connect().catch((cause: unknown) => {
       throw new ConnectionFault(`Cannot reach the database: ${describeError(cause).error}`, { cause })
     })
+    // What silenced one connection has likely silenced its peers, and each would take a deadline to show it.
+    if ((this.#openedAt.get(client) ?? 0) < this.#lastSilenceAt) {
+      client.release(true)
+      return this.#checkOut()
+    }
+    const onSilence = () => {
+      this.#lastSilenceAt = performance.now()
+    }
     const afterBegin = this.#behindPooler
       ? this.#settings.map(([name, value]) => `set local ${name} = ${value}`).join(';')
       : undefined
-    return guardCheckout(client, { deadlineMs: this.#deadlineMs, afterBegin })
+    return guardCheckout(client, { deadlineMs: this.#deadlineMs, afterBegin, onSilence })
   }
 
   /**
@@ -113,6 +123,7 @@ export class Pool extends pg.Pool {
     }
     const { rows } = await client.query<{ direct: boolean }>(statement)
     this.#behindPooler = !rows[0]?.direct
+    this.#openedAt.set(client, performance.now())
   }
 }
 
