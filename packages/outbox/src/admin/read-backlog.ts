@@ -1,10 +1,12 @@
-import { ageMs, type Queryable, selectOne } from './select.ts'
+import type { Pool } from 'pg'
+import { withoutJit } from './in-transaction.ts'
+import { ageMs, selectOne } from './select.ts'
 import type { Backlog } from './types.ts'
 
 /** One statement that reads only unfinished rows, so its cost follows the backlog and not the history. */
-export function readBacklog(db: Queryable): Promise<Backlog> {
+export function readBacklog(pool: Pool): Promise<Backlog> {
   return selectOne(
-    db,
+    withoutJit(pool),
     `select
       (select json_build_object(
           'pending', count(*), 'refused', count(next_attempt_at), 'oldestAgeMs', ${ageMs('min(created_at)')})

@@ -1,11 +1,12 @@
+import type { Pool } from 'pg'
 import { readBacklog } from './read-backlog.ts'
 import { iso, type Queryable, selectOne } from './select.ts'
 import type { Status } from './types.ts'
 
 export type Machinery = Omit<Status, 'database' | 'backlog'>
 
-export async function readStatus(db: Queryable, database: string): Promise<Status> {
-  const [backlog, machinery] = await Promise.all([readBacklog(db), readMachinery(db)])
+export async function readStatus(pool: Pool, database: string): Promise<Status> {
+  const [backlog, machinery] = await Promise.all([readBacklog(pool), readMachinery(pool)])
   return { database, backlog, ...machinery }
 }
 

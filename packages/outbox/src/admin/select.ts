@@ -1,6 +1,8 @@
-import type { Pool } from 'pg'
+import type { QueryResult } from 'pg'
 
-export type Queryable = Pick<Pool, 'query'>
+export interface Queryable {
+  query(sql: string, values?: unknown[]): Promise<QueryResult>
+}
 
 export async function select<Row>(db: Queryable, sql: string, values: unknown[] = []): Promise<Row[]> {
   return (await db.query(sql, values)).rows
