@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { open, readFile, rename, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import { startChild } from './child.ts'
 import { launchInContainer, MOUNT } from './container.ts'
@@ -63,22 +62,13 @@ export async function startPostgres(options: PostgresOptions): Promise<Postgres>
     await client.on('error', () => {}).connect()
     await client.end()
   }
-  const server = await startServer({ name: 'PostgreSQL', url, log: folder.log, launch, connect }, options)
-  const startOnce = server.start
-  return Object.assign(server, {
-    programs: programs === DOCKER ? undefined : programs,
-    // After a crash, PostgreSQL refuses to start until the last of the old backends has noticed and gone.
-    async start() {
-      for (let triesLeft = 100; ; triesLeft--) {
-        try {
-          return await startOnce()
-        } catch (error) {
-          if (triesLeft === 0 || !/pre-existing shared memory/.test(`${error}`)) throw error
-          await sleep(200)
-        }
-      }
-    },
-  })
+  // After a crash, PostgreSQL refuses to start until the last of the old backends has noticed and gone.
+  const passing = /pre-existing shared memory/
+  const server = await startServer(
+    { name: 'PostgreSQL', url, log: folder.log, launch, connect, passing },
+    options,
+  )
+  return Object.assign(server, { programs: programs === DOCKER ? undefined : programs })
 }
 
 function wanted(dataVersion: number | undefined, owner: Owner | undefined): Wanted {
@@ -151,7 +141,15 @@ function launchInstalled(
   return async (log) => {
     if (!existsSync(join(folder.path, 'data'))) await createCluster(log)
     await folder.write('programs', bin)
+    await removeLockOfZombie(join(folder.path, 'data', 'postmaster.pid'))
     const loopbackOnly = ['-h', LOOPBACK, '-c', 'unix_socket_directories=']
     return startProgram('postgres', ['-D', `${path}/data`, ...loopbackOnly, ...args], log)
   }
+}
+
+/** In a container with no init, a killed server is never reaped, and PostgreSQL would take it for a live one. */
+async function removeLockOfZombie(lockFile: string): Promise<void> {
+  const pid = Number.parseInt(await readFile(lockFile, 'utf8').catch(() => ''), 10)
+  const status = await readFile(`/proc/${pid}/status`, 'utf8').catch(() => '')
+  if (/^State:\s+Z/m.test(status)) await rm(lockFile)
 }

@@ -42,14 +42,15 @@ interface Definition {
   launch: Launch
   /** Rejects unless a client can log in. */
   connect(): Promise<void>
+  /** Matches a refusal to start that goes away by itself. */
+  passing?: RegExp
 }
 
 export async function startServer(definition: Definition, { port, signal }: ServerOptions): Promise<Server> {
-  const { name, url, log, launch, connect } = definition
+  const { name, url, log, launch, connect, passing } = definition
 
-  async function launchUntilReady() {
+  async function launchUntilReady(deadline = Date.now() + START_DEADLINE_MS): Promise<Child> {
     await assertPortFree(port, name)
-    const deadline = Date.now() + START_DEADLINE_MS
     const logFile = await open(log, 'a', 0o600)
     const { size } = await logFile.stat()
     const child = await launch(logFile.fd).finally(() => logFile.close())
@@ -65,6 +66,7 @@ export async function startServer(definition: Definition, { port, signal }: Serv
     signal?.throwIfAborted()
     const lines = (await readFile(log)).subarray(size).toString().trim().split('\n')
     const reason = lines.find((line) => /FATAL|error|exception/i.test(line)) ?? lines.at(-1)
+    if (passing?.test(`${reason}`) && Date.now() < deadline) return launchUntilReady(deadline)
     throw new Error(`${name} did not start (see ${log}): ${reason}`)
   }
 

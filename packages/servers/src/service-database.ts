@@ -10,7 +10,7 @@ export async function ensureDatabase(postgres: Server, name: string): Promise<st
   const identifier = pg.escapeIdentifier(name)
 
   const client = new pg.Client(postgres.url)
-  await client.connect()
+  await client.on('error', () => {}).connect()
   try {
     const finds = async (sql: string) => (await client.query(sql, [name])).rowCount === 1
     if (!(await finds('select from pg_roles where rolname = $1'))) {
