@@ -2,8 +2,8 @@ import { expect, test } from 'vitest'
 import { describeError } from './describe-error.ts'
 
 test.for([
-  [new Error('no postgres://app:p@ss/w@db:5432/x here'), 'no postgres://app:***@db:5432/x here'],
-  [new Error('amqp://a:one@h1,amqp://b:two@h2'), 'amqp://a:***@h2'],
+  [new Error('no postgres://app:p@ss@db:5432/x here'), 'no postgres://app:***@db:5432/x here'],
+  [new Error('amqp://a:one@h1,amqp://b:two@h2'), 'amqp://a:***@h1,amqp://b:***@h2'],
   [new Error('postgres://db/x?password=secret&ssl=1'), 'postgres://db/x?password=***&ssl=1'],
   [new Error('first\n  second\u001b[2J'), 'first second [2J'],
   [

@@ -1,8 +1,8 @@
+import { hidePasswords } from '@tandem/service/hide-passwords'
+
 /** One line for a terminal: no control characters, and no password from a URL. */
 export function describeError(error: unknown): string {
-  return messageOf(error)
-    .replace(/(\w:\/\/[^\s:/]*:)\S*@/g, '$1***@')
-    .replace(/(password=)[^\s&]+/gi, '$1***')
+  return hidePasswords(messageOf(error))
     .replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ')
     .trim()
 }

@@ -1,13 +1,6 @@
 import { hostname } from 'node:os'
 import { type DestinationStream, type Logger, pino } from 'pino'
-
-const URL_PASSWORD = /(:\/\/[^\s"/:]*:)[^\s"/]*@/g
-const QUERY_PASSWORD = /([?&](?:ssl)?password=)[^\s"&\\]*/g
-
-/** Blanks the password of every URL in the text. */
-export function hidePasswords(text: string): string {
-  return text.replace(URL_PASSWORD, '$1***@').replace(QUERY_PASSWORD, '$1***')
-}
+import { hidePasswords } from './hide-passwords.ts'
 
 /** Drivers hang whole clients, options and rows on their errors, so only these fields are logged. */
 function describeError(error: unknown, depth = 0): unknown {
