@@ -35,5 +35,5 @@ test('a worker that wakes up after its lease cannot commit what another has appl
   process.kill(sleeper.pid, 'SIGCONT')
 
   await journal.verify()
-  expect(await journal.inboxRow(ids[0])).toMatchObject({ attempts: 1, deaths: 1 })
+  expect(await journal.inboxRow(ids[0])).toMatchObject({ status: 'done', attempts: 1 })
 })

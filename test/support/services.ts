@@ -7,8 +7,8 @@ import { ordersTopology, pointsTopology } from '@tandem/contracts'
 import { migrate as migrateOrders } from '@tandem/orders'
 import { migrate as migratePoints } from '@tandem/points'
 import { findFreePorts, startChild } from '@tandem/servers'
-import { connect } from 'amqplib'
 import pg from 'pg'
+import { withChannel } from './queues.ts'
 import { until } from './until.ts'
 
 export const ROLES = ['orders', 'points', 'orders-relay', 'points-relay'] as const
@@ -120,12 +120,11 @@ function openPool(connectionString: string) {
   return new pg.Pool({ connectionString, max: 5 }).on('error', () => {})
 }
 
-async function deleteQueues(amqpUrl: string, exchange: string) {
-  const connection = await connect(amqpUrl.split(',')[0] as string)
-  const channel = await connection.createChannel()
-  for (const subscription of ['orders', 'points']) await channel.deleteQueue(`${exchange}.${subscription}`)
-  await channel.deleteExchange(exchange)
-  await connection.close()
+function deleteQueues(amqpUrl: string, exchange: string) {
+  return withChannel(amqpUrl, async (channel) => {
+    for (const subscription of ['orders', 'points']) await channel.deleteQueue(`${exchange}.${subscription}`)
+    await channel.deleteExchange(exchange)
+  })
 }
 
 async function launch(role: Role, env: Env) {

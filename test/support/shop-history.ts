@@ -29,6 +29,10 @@ export async function readShopHistory(
      left join (select user_id, sum(points) as points, sum(earned) as earned from ledger group by 1) sums on user_id = id
      where balance <> coalesce(points, 0) or lifetime_points <> coalesce(earned, 0)`,
   )
+  // These handlers fail only for orders that are to be compensated. A spare retry would hide any other failure.
+  const blame = `select message_id, error from tandem.inbox_failures join tandem.inbox using (position)
+                 where kind = 'error' and status = 'done'`
+  const blamed = [...(await rows(ordersDb, blame)), ...(await rows(pointsDb, blame))]
   const entries = ledger.map(({ order_id, kind, points }) => ({
     id: kind === 'order' ? order_id : refundOf(order_id),
     points,
@@ -43,6 +47,7 @@ export async function readShopHistory(
     contradictions: [
       ...customers.surprises,
       ...compareOrders(customers.orders, { stored, entries, replies, cancellations }),
+      ...blamed.map(({ message_id, error }) => `${message_id} spent an attempt on a fault: ${error}`),
       ...wrongBalances.map(({ user_id }) => `the balance of ${user_id} is not the sum of the ledger`),
     ],
   }
