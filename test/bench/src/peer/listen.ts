@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import {
   createReplicationSegmentMutexConcurrencyController,
   createReplicationSemaphoreConcurrencyController,
@@ -61,15 +62,22 @@ export function listen(
   const tuned = batch && {
     nextMessagesBatchSize: batch,
     nextMessagesPollingIntervalInMs: intervalMs,
-    nextMessagesLockInMs: 30_000,
+    ...(peer.whole && { nextMessagesLockInMs: 30_000 }),
   }
   initializePollingMessageListener(
     { ...config, settings: { ...settings, nextMessagesFunctionName: `next_${box}_messages`, ...tuned } },
     { handle },
     logger,
-    // Its own strategy would take one message at a time for the first `batch` polls.
-    batch ? { batchSizeStrategy: async () => batch } : {},
+    batch ? { batchSizeStrategy: batchSize(batch, peer.whole) } : {},
   )
+}
+
+/**
+ * The peer's own strategy takes one message at a time for the first `batch` polls. It also polls again as
+ * soon as one message is done, though each poll reads the whole backlog; `whole` lets the batch finish first.
+ */
+function batchSize(batch: number, whole = false) {
+  return async (running: number) => (whole && running > 0 ? sleep(1, 0) : batch)
 }
 
 /**

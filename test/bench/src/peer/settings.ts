@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 /** Every one of these keeps each key in order. Those with no `pool` change none of the peer's defaults. */
 export type PeerSettings =
   | { listener: 'replication'; pool?: number; segments?: boolean; limit?: number }
-  | { listener: 'polling'; pool?: number; batch?: number; intervalMs?: number }
+  | { listener: 'polling'; pool?: number; batch?: number; intervalMs?: number; whole?: boolean }
 
 export const PEER_SETTINGS: Record<string, PeerSettings> = {
   'replication-default': { listener: 'replication' },
@@ -37,6 +37,20 @@ for (const [pool, batch, intervalMs] of [
     pool,
     batch,
     intervalMs,
+  }
+}
+for (const [pool, batch] of [
+  [10, 1000],
+  [32, 250],
+  [32, 1000],
+  [64, 1000],
+] as const) {
+  PEER_SETTINGS[`polling-pool${pool}-whole${batch}`] = {
+    listener: 'polling',
+    pool,
+    batch,
+    intervalMs: 10,
+    whole: true,
   }
 }
 

@@ -5,7 +5,7 @@ import type { PeerSettings } from '../peer/settings.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
 import { type Backlog, scaleBacklog, seedPeer, seedTandemInbox, templateName } from './backlog.ts'
 import { createQueues } from './queues.ts'
-import { type Drain, timeDrain } from './time-drain.ts'
+import { type Drain, peerAllowances, timeDrain } from './time-drain.ts'
 
 export async function applyWithTandem(
   trial: Trial,
@@ -38,7 +38,11 @@ export async function applyWithPeer(
   await database.client.query(CREATE_LEDGER)
   await trial.startProgram('worker', 'peer-ledger', { databaseUrl: database.url, peer })
   const finished = 'select count(*) from inbox where processed_at is not null'
-  return drainToLedger(trial, database, finished, { target: backlog.count, limitMs, bestHalf: true })
+  return drainToLedger(trial, database, finished, {
+    target: backlog.count,
+    limitMs,
+    ...peerAllowances(database, peer),
+  })
 }
 
 async function drainToLedger(

@@ -6,7 +6,7 @@ import type { PeerSettings } from '../peer/settings.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
 import { type Backlog, scaleBacklog, seedPeer, seedTandemOutbox, templateName } from './backlog.ts'
 import { createQueues } from './queues.ts'
-import { type Drain, timeDrain } from './time-drain.ts'
+import { type Drain, peerAllowances, timeDrain } from './time-drain.ts'
 
 const QUEUE = queueName(EXCHANGE, 'ledger')
 
@@ -41,7 +41,7 @@ export async function relayWithPeer(
   const { figures, received } = await drainToQueue(trial, start, {
     target: backlog.count,
     limitMs,
-    bestHalf: true,
+    ...peerAllowances(database, peer),
   })
   await checkMarks(database, received, 'select segment, payload from outbox where processed_at is not null')
   return figures

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Figures, Trial } from '../trial.ts'
+import type { PeerSettings } from '../peer/settings.ts'
+import type { Database, Figures, Trial } from '../trial.ts'
 
 export interface Drain {
   target: number
@@ -7,6 +8,8 @@ export interface Drain {
   limitMs?: number | undefined
   /** For the peer: a run that ends early counts as its faster half, so that no slow start is held against it. */
   bestHalf?: boolean
+  /** The time starts no sooner than this is true. */
+  warm?(): Promise<unknown>
   /** Messages through so far. */
   count(): Promise<number>
   /** Cheaper than `count`, and never less. */
@@ -20,6 +23,15 @@ interface Sample {
   atMs: number
 }
 
+/** The peer's replication reads a whole backlog into memory, and gets little else done meanwhile. That is not timed. */
+export function peerAllowances(
+  { number }: Database,
+  { listener }: PeerSettings,
+): Pick<Drain, 'bestHalf' | 'warm'> {
+  const caughtUp = `select count(*) from pg_stat_replication where state = 'streaming'`
+  return { bestHalf: true, warm: async () => listener === 'polling' || (await number(caughtUp)) > 0 }
+}
+
 const STALL_MS = 60_000
 const rateOf = (from: Sample, to: Sample) => ((to.done - from.done) * 1000) / (to.atMs - from.atMs)
 
@@ -30,6 +42,7 @@ export async function timeDrain(trial: Trial, drain: Drain): Promise<Figures & {
   const sample = async () => ({ done: await count(), atMs: performance.now() })
   const startedAtMs = performance.now()
   await trial.waitFor('the first message', count, 10)
+  if (drain.warm) await trial.waitFor('the warm-up', drain.warm)
   const readMeter = await trial.startMeter()
   const first = await sample()
   let middle: Sample | undefined
