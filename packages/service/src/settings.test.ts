@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { connectionSettings, httpSettings, readSettings } from './settings.ts'
+import { connectionSettings, httpSettings, readSettings, subscriberSettings } from './settings.ts'
 
-const spec = { ...httpSettings(3000), ...connectionSettings }
+const spec = { ...httpSettings(3000), ...connectionSettings, ...subscriberSettings }
 const needed = { DATABASE_URL: 'postgresql://localhost/shop', AMQP_URL: 'amqp://a, amqps://b' }
 
 test('unset and empty settings take their defaults', () => {
@@ -16,6 +16,7 @@ test.each([
   ['PORT', '65536', 'a whole number from 0 to 65535'],
   ['PORT', '80a', 'a whole number from 0 to 65535'],
   ['DATABASE_POOL_SIZE', '0', 'a whole number from 1 to 1000'],
+  ['RETRY_DELAY_MS', '2147483648', 'a whole number from 0 to 2147483647'],
   ['LOG_LEVEL', 'loud', 'one of trace, debug, info, warn, error, fatal, silent'],
   ['DATABASE_URL', 'mysql://me:secret@db', 'a URL that starts with postgres:// or postgresql://'],
   ['AMQP_URL', 'amqp://a,', 'a URL that starts with amqp:// or amqps://, or several with commas between'],

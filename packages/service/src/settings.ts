@@ -119,5 +119,5 @@ export const subscriberSettings = {
     'tandem',
   ),
   RETRY_MAX: withDefault(integer(0, 1_000_000), 10),
-  RETRY_DELAY_MS: withDefault(setting.durationMs(0), 1000),
+  RETRY_DELAY_MS: withDefault(integer(0, 2 ** 31 - 1), 1000), // the most that a retry policy takes
 }
