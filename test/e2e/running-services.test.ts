@@ -96,7 +96,7 @@ test('the metrics tell of outcomes, latency, backlog, deliveries and the relay',
   expect(await relay.exited).toBe('status 0')
   await post(services.orders)
   const orders = await metricsOf(services.first('orders'))
-  expect(orders).toMatch(/^tandem_outbox_backlog\{status="waiting"\} 1$/m)
+  expect(orders).toMatch(/^tandem_outbox_backlog\{status="pending"\} 1$/m)
   expect(orders).toMatch(/^tandem_backlog_oldest_age_seconds\{table="outbox"\} \d/m)
   await relay.restart()
   await relay.ready()

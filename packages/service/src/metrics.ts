@@ -97,7 +97,7 @@ export function measureBacklog(registry: Registry, { probePool }: Pick<Database,
     [{}, (await read()) ? 1 : 0],
   ])
   add('tandem_outbox_backlog', 'Messages not yet published', ['status'], ({ outbox }) => [
-    [{ status: 'waiting' }, outbox.pending - outbox.refused],
+    [{ status: 'pending' }, outbox.pending - outbox.refused],
     [{ status: 'refused' }, outbox.refused],
   ])
   add(
