@@ -12,7 +12,7 @@ export const Identifier = Type.String({
 /** The largest total of an order, in minor units. Every amount is therefore exact as a JavaScript number. */
 export const MAX_AMOUNT = 10 ** 13
 
-const Amount = Type.Integer({ minimum: 0, maximum: MAX_AMOUNT, description: 'Whole minor units' })
+export const Amount = Type.Integer({ minimum: 0, maximum: MAX_AMOUNT, description: 'Whole minor units' })
 const Points = Type.Integer({ minimum: 0, maximum: MAX_AMOUNT })
 const Currency = Type.String({ description: 'An ISO 4217 code' })
 const FailureReason = Type.Enum(['insufficient_points', 'retries_exhausted', 'operator'], { type: 'string' })

@@ -1,4 +1,5 @@
 export {
+  Amount,
   Identifier,
   MAX_AMOUNT,
   OrderCancelled,

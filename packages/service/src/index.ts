@@ -1,12 +1,11 @@
-export { type App, createApp } from './app.ts'
+export type { App } from './app.ts'
 export { type Database, openDatabase } from './database.ts'
 export { serveDocs } from './docs.ts'
 export { hidePasswords } from './hide-passwords.ts'
-export { createLogger } from './logger.ts'
 export { measureBacklog, measureRelay, measureSubscriber, observeMessages } from './metrics.ts'
 export { PageOf, type PageRequest, pageParameters, readCursor, toPage } from './paging.ts'
 export { invalid, notFound, overloaded, Problem, problems, timedOut } from './problem.ts'
-export { createService, type Duties, runMain, type Service } from './service.ts'
+export { createService, runMain } from './service.ts'
 export {
   connectionSettings,
   httpSettings,

@@ -1,8 +1,6 @@
-import { Identifier, MAX_AMOUNT } from '@tandem/contracts'
+import { Amount, Identifier } from '@tandem/contracts'
 import { type Static, Type } from 'typebox'
 import { CancelReason, type Order as OrderRow, OrderStatus, Payment } from './generated/client.ts'
-
-const Amount = Type.Integer({ minimum: 0, maximum: MAX_AMOUNT, description: 'Whole minor units' })
 
 const Item = Type.Object(
   {
