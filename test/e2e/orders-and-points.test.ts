@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
 import { startServices } from '../support/services.ts'
-import { call, newUser, orderOf, shopAt } from '../support/shop.ts'
+import { newUser, orderOf, shopAt } from '../support/shop.ts'
+import { times } from '../support/times.ts'
 import { until } from '../support/until.ts'
 
 let services
@@ -15,9 +15,6 @@ beforeAll(async () => {
 })
 afterAll(() => services?.stop())
 
-const times = (count, run) => Promise.all(Array.from({ length: count }, (_, index) => run(index)))
-const ordersOf = async (userId) =>
-  (await call('GET', `${services.orders}/orders?limit=500&userId=${userId}`)).body.items
 const ledgerOfLength = async (userId, length) => {
   await until(async () => (await shop.ledger(userId)).length === length)
   return shop.ledger(userId)
@@ -128,6 +125,18 @@ describe('the loop', () => {
     expect((await shop.user(userId)).status).toBe(404)
   })
 
+  test('a points.failed that spells the order id in capitals still tells the payment system', async () => {
+    const userId = newUser()
+    await shop.setStatus(userId, 'active')
+    await whileLocked(services.pointsDb, 'SELECT FROM users WHERE id = $1 FOR UPDATE', [userId], async () => {
+      const { id } = await shop.place(userId, 100)
+      const failed = { orderId: id.toUpperCase(), userId, reason: 'operator' }
+      await services.pointsDb.query("SELECT tandem.enqueue('points.failed', $1, $2)", [userId, failed])
+      expect((await shop.after('placed', id)).status).toBe('cancelled')
+      expect((await sent(userId))[1]).toMatchObject({ type: 'order.cancelled', data: { orderId: id } })
+    })
+  })
+
   test('a refund undoes the entry, even frozen and below zero, and redeeming nothing still works', async () => {
     const userId = newUser()
     const first = await shop.settle(userId, 5000)
@@ -218,7 +227,7 @@ describe('the loop', () => {
     for (const userId of users) {
       // A user's messages are applied in order, so this one's reply means that all the rest were.
       await shop.settle(userId, 0)
-      const earned = (await ordersOf(userId)).filter(({ status }) => status === 'completed')
+      const earned = (await shop.ordersOf(userId)).filter(({ status }) => status === 'completed')
       const balance = earned.reduce((sum, order) => sum + order.pointsEarned - order.redeemPoints, 0)
       expect((await shop.user(userId)).body).toMatchObject({ balance, lifetimePoints: balance })
       expect((await shop.ledger(userId)).reduce((sum, { points }) => sum + points, 0)).toBe(balance)
@@ -288,39 +297,6 @@ describe('the loop', () => {
   })
 })
 
-describe('idempotency', () => {
-  test('one key gives one order, however many ask at once', async () => {
-    const [userId, key] = [newUser(), randomUUID()]
-    const answers = await times(30, () => shop.post(orderOf(userId, 300), key))
-    expect(new Set(answers.map(({ status, body }) => `${status} ${body.id}`)).size).toBe(1)
-    expect(answers.filter(({ headers }) => headers.get('idempotent-replayed') === 'true')).toHaveLength(29)
-    expect(await sent(userId)).toHaveLength(1)
-  })
-
-  test('content is compared with its defaults, not by its spelling, and the replay is current', async () => {
-    const [userId, key] = [newUser(), 'k'.repeat(255)]
-    const { body } = await shop.post(orderOf(userId, 300), key)
-    const completed = await shop.after('placed', body.id)
-    const respelled = `\uFEFF{ "payment": "paid", "redeemPoints": -0,
-      "items": [{ "unitPrice": 3e2, "quantity": 1.0, "sku": "\\u006dug" }], "userId": "${userId}" }`
-    expect(await shop.post(respelled, key)).toMatchObject({ status: 201, body: completed })
-
-    const others = [
-      orderOf(userId, 301),
-      orderOf(newUser(), 300),
-      orderOf(userId, 300, { redeemPoints: 1 }),
-      orderOf(userId, 300, { payment: 'pending' }),
-    ]
-    for (const other of others) {
-      expect(await shop.post(other, key)).toMatchObject({
-        status: 422,
-        body: { code: 'idempotency_key_reused' },
-      })
-    }
-    expect(await ordersOf(userId)).toHaveLength(1)
-  })
-})
-
 describe('requests that share a transaction', () => {
   test('one that the database refuses fails alone, and tells the client nothing of why', async () => {
     await services.ordersDb.query(
@@ -345,7 +321,7 @@ describe('requests that share a transaction', () => {
       expect(answered).toBe(0)
     })
     expect((await waiting).map(({ status }) => status)).toEqual(Array(20).fill(201))
-    expect(await ordersOf(blocked[0])).toHaveLength(5)
+    expect(await shop.ordersOf(blocked[0])).toHaveLength(5)
   })
 
   test("a locked user's order waits, spending no attempt, while other orders complete", async () => {
@@ -365,124 +341,4 @@ describe('requests that share a transaction', () => {
     )
     expect((await shop.after('placed', id)).status).toBe('completed')
   })
-})
-
-describe('lists', () => {
-  async function allPages(url) {
-    const pages = [(await call('GET', url)).body]
-    while (pages.at(-1).nextCursor !== null)
-      pages.push((await call('GET', `${url}&cursor=${pages.at(-1).nextCursor}`)).body)
-    return pages.map(({ items }) => items)
-  }
-
-  test('orders and ledger entries come newest first, page by page', async () => {
-    const userId = newUser()
-    const ids = []
-    for (let count = 0; count < 4; count++) ids.unshift((await shop.settle(userId, 100)).id)
-    const pending = await shop.place(userId, 100, { payment: 'pending' })
-    const expected = [ids.slice(0, 2), ids.slice(2)]
-
-    const orders = await allPages(`${services.orders}/orders?userId=${userId}&status=completed&limit=2`)
-    expect(orders.map((page) => page.map(({ id }) => id))).toEqual(expected)
-    const entries = await allPages(`${services.points}/users/${userId}/ledger?limit=2`)
-    expect(entries.map((page) => page.map(({ orderId }) => orderId))).toEqual(expected)
-    expect((await call('GET', `${services.orders}/orders`)).body.items[0]).toEqual(pending)
-  })
-
-  test('a page holds 50 unless told otherwise', async () => {
-    const userId = newUser()
-    await times(51, () => shop.place(userId, 1, { payment: 'pending' }))
-    expect((await allPages(`${services.orders}/orders?userId=${userId}`)).map((page) => page.length)).toEqual(
-      [50, 1],
-    )
-  })
-})
-
-describe('bad input', () => {
-  const item = (change) => ({ items: [{ sku: 'a', quantity: 1, unitPrice: 100, ...change }] })
-
-  test.each([
-    ['userId', { userId: undefined }],
-    ['userId', { userId: '' }],
-    ['userId', { userId: 7 }],
-    ['userId', { userId: 'u'.repeat(129) }],
-    ['userId', { userId: 'line\n' }],
-    ['userId', { userId: '\u0085' }],
-    ['userId', { userId: '\ud800' }],
-    ['items', { items: [] }],
-    ['items', { items: Array(2001).fill(item({}).items[0]) }],
-    ['items', item({ quantity: 2, unitPrice: 5e12 + 1 })],
-    ['items[0].sku', item({ sku: '\u001b[2J' })],
-    ['items[0].name', item({ name: 'a\0' })],
-    ['items[0].name', item({ name: 'n'.repeat(257) })],
-    ['items[0].name', item({ name: null })],
-    ['items[0].quantity', item({ quantity: 0 })],
-    ['items[0].quantity', item({ quantity: '1' })],
-    ['items[0].quantity', item({ quantity: 1e300, unitPrice: 0 })],
-    ['items[0].unitPrice', item({ unitPrice: 2.55 })],
-    ['items[0].unitPrice', item({ unitPrice: -1 })],
-    ['items[0].unitPrice', item({ unitPrice: null })],
-    ['items[0].colour', item({ colour: 'red' })],
-    ['redeemPoints', { redeemPoints: 101 }],
-    ['redeemPoints', { redeemPoints: -1 }],
-    ['redeemPoints', { redeemPoints: null }],
-    ['payment', { payment: 'later' }],
-    ['status', { status: 'completed' }],
-  ])('a bad %s is named, and nothing is stored (%#)', async (field, change) => {
-    const { status, headers, body } = await shop.post({ ...orderOf('careless', 100), ...change })
-    expect([status, headers.get('content-type')]).toEqual([400, 'application/problem+json'])
-    expect(body).toMatchObject({
-      status: 400,
-      code: 'invalid_request',
-      field,
-      detail: expect.stringContaining(field),
-    })
-    expect(await ordersOf('careless')).toEqual([])
-  })
-
-  test.each(['', 'k'.repeat(256)])('a bad Idempotency-Key is named (%#)', async (key) => {
-    expect((await shop.post(orderOf('careless', 1), key)).body).toMatchObject({
-      status: 400,
-      field: 'Idempotency-Key',
-    })
-  })
-
-  test.each(
-    [
-      ['GET', '/orders?limit=0', 400, 'limit'],
-      ['GET', '/orders?limit=501', 400, 'limit'],
-      ['GET', '/orders?limit=0x10', 400, 'limit'],
-      ['GET', '/orders?limit=1&limit=2', 400, 'limit'],
-      ['GET', '/orders?cursor=nonsense', 400, 'cursor'],
-      ['GET', '/orders?status=lost', 400, 'status'],
-      ['GET', '/orders?userId=%00', 400, 'userId'],
-      ['GET', '/orders?userId=%ED%A0%80', 400, 'userId'],
-      ['GET', '/orders?user=u1', 400, 'user'],
-      ['GET', '/orders/nonsense', 404],
-      ['GET', `/orders/${'0'.repeat(8)}-0000-7000-8000-${'0'.repeat(12)}`, 404],
-      ['POST', '/orders/nonsense/refund', 404],
-      ['GET', '/users/nobody/ledger', 404],
-      ['GET', '/users/nobody/ledger?cursor=OTk5OTk5OTk5OTk5OTk5OTk5OTk5', 400, 'cursor'],
-      ['GET', '/users/%00', 400, 'id'],
-      ['GET', '/users/%ED%A0%80', 400, 'path'],
-      ['GET', `/users/${'u'.repeat(3000)}`, 404],
-      ['PUT', `/users/${'u'.repeat(129)}/status`, 400, 'id', { status: 'frozen' }],
-      ['PUT', '/users/u1/status', 400, 'status', { status: 'gone' }],
-    ].map(([method, path, status, field, body]) => ({ method, path, status, field, body })),
-  )('$method $path is a $status', async ({ method, path, status, field, body }) => {
-    const answer = await call(
-      method,
-      (path.startsWith('/users') ? services.points : services.orders) + path,
-      body,
-    )
-    expect([answer.status, answer.body.field]).toEqual([status, field])
-  })
-})
-
-test.each(['orders', 'points'])('the %s API describes itself as published', async (name) => {
-  const { body } = await call('GET', `${services[name]}/openapi.json`)
-  await expect(`${JSON.stringify(body, null, 2)}\n`).toMatchFileSnapshot(
-    `../../docs/schemas/${name}.openapi.json`,
-  )
-  expect((await call('GET', `${services[name]}/docs`)).text).toContain('swagger-ui')
 })

@@ -58,6 +58,8 @@ export function shopAt(urls: { orders: string; points: string }) {
     place,
     settle: async (userId: string, total: number, more = {}) =>
       after('placed', (await place(userId, total, more)).id),
+    ordersOf: async (userId: string) =>
+      (await call('GET', `${urls.orders}/orders?limit=500&userId=${encodeURIComponent(userId)}`)).body.items,
     move: (id: string, move: string) => call('POST', `${urls.orders}/orders/${id}/${move}`),
     user: (userId: string) => call('GET', userUrl(userId)),
     setStatus: (userId: string, status: string) => call('PUT', `${userUrl(userId)}/status`, { status }),

@@ -23,7 +23,8 @@ export function applyReplies(tandem: Tandem<Prisma.TransactionClient>, settings:
         const cancelled = await cancelOrders(tx, repliesIn(messages))
         await Promise.all(
           messages.map((message) => {
-            const { orderId, reason } = message.data
+            const { reason } = message.data
+            const orderId = message.data.orderId.toLowerCase() // as PostgreSQL spells a uuid
             const order = cancelled.get(orderId)
             cancelled.delete(orderId)
             return order && enqueue(OrderCancelled, { ...order, reason }, { causedBy: message })
