@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { mkdir, rm, symlink } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { basename, delimiter, dirname, join, resolve } from 'node:path'
+import { cacheFolder } from './cache-folder.ts'
 import { run } from './run.ts'
 import type { ServerOptions } from './server.ts'
 
@@ -78,14 +78,6 @@ export async function findPrograms(
 
   if (await dockerRuns()) return DOCKER
   throw new Error(`Install ${wanted.description}, or micromamba, or Docker${condaFailure}.`)
-}
-
-function cacheFolder(): string {
-  const { TANDEM_CACHE, XDG_CACHE_HOME } = process.env
-  if (TANDEM_CACHE) return resolve(TANDEM_CACHE)
-  // Root runs PostgreSQL as another user, who cannot enter root's home.
-  if (process.getuid?.() === 0) return '/var/cache/tandem'
-  return join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'tandem')
 }
 
 let lastInstall: Promise<unknown> = Promise.resolve()

@@ -134,7 +134,15 @@ function launchInstalled(
     await rm(unfinished, { recursive: true, force: true })
     const flags = [`--pgdata=${path}/data.new`, '--username=postgres', `--pwfile=${path}/password`]
     const initdb = await startProgram('initdb', [...flags, ...INITDB_FLAGS], log)
-    if ((await initdb.exited) !== 'status 0') throw new Error(`initdb failed; see ${folder.log}`)
+    if ((await initdb.exited) !== 'status 0') {
+      const reason = (await readFile(folder.log, 'utf8'))
+        .trim()
+        .split('\n')
+        .findLast((line) => line.startsWith('initdb:'))
+      throw new Error(
+        `PostgreSQL's data could not be created (see ${folder.log}): ${reason ?? (await initdb.exited)}`,
+      )
+    }
     await rename(unfinished, join(folder.path, 'data'))
   }
 
