@@ -5,6 +5,7 @@ export type TandemErrorCode =
   | 'not_in_transaction'
   | 'transaction_ended'
   | 'transaction_timeout'
+  | 'transaction_managed'
   | 'schema_outdated'
   | 'unsupported_database'
   | 'migration_changed'

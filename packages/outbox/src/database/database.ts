@@ -32,7 +32,7 @@ export function fromPg(pool: Pool): Database<pg.PoolClient> {
       const client = await pool.connect()
       try {
         await client.query('begin')
-        const result = await work(client, pgSql(client))
+        const result = await work(lend(client), pgSql(client))
         await client.query('commit')
         return result
       } catch (error) {
@@ -44,6 +44,26 @@ export function fromPg(pool: Pool): Database<pg.PoolClient> {
       }
     },
   }
+}
+
+const ENDS_OR_BEGINS = /^\s*(begin|start\s+transaction|commit|end|abort|rollback(?!\s+(\w+\s+)?to\b))\b/i
+
+/** Code that brings its own BEGIN and COMMIT would commit a handler's effect without the message's state. */
+function lend(client: pg.PoolClient): pg.PoolClient {
+  const refuse = (): never => {
+    throw new TandemError(
+      'transaction_managed',
+      'Tandem begins and ends this transaction, and releases its client. To nest, use a savepoint',
+    )
+  }
+  const query = (statement: string | { text?: string }, ...rest: unknown[]) => {
+    if (ENDS_OR_BEGINS.test(typeof statement === 'string' ? statement : (statement.text ?? ''))) refuse()
+    return Reflect.apply(client.query, client, [statement, ...rest])
+  }
+  return new Proxy(client, {
+    get: (target, name) =>
+      name === 'query' ? query : name === 'release' ? refuse : Reflect.get(target, name),
+  })
 }
 
 /** `prisma` must run on this same pool, through `new PrismaPg(pool)`: the pool is what guards its transactions. */

@@ -91,6 +91,25 @@ test('a hook that throws undoes the decision, even when the caller catches it', 
   expect(await t.held()).toEqual([{ status: 'prepared', checks: 0 }])
 })
 
+test('a decision that is not awaited still commits with its hook', async () => {
+  const t = await setUp()
+  await t.prepare(1)
+  await t.tandem.transaction(async (_tx, { commit }) => void commit('1'))
+  expect(await t.effects('commit by caller')).toEqual([1])
+})
+
+test('a locked key with more due messages than a batch holds delays no other key', async () => {
+  const t = await setUp()
+  await t.tandem.transaction((_tx, { enqueue }) =>
+    Promise.all(['a', 'a', 'b'].map((key, n) => enqueue(Ping, { key, n }, { deliverAt: new Date(n) }))),
+  )
+  await t.tandem.transaction(async (_tx, { enqueue }) => {
+    await enqueue(Ping, { key: 'a', n: 9 })
+    await t.rows('select tandem.release_scheduled(2)')
+    expect(await t.released()).toEqual([2])
+  })
+})
+
 test("an operator's request goes through the owner's hook", async () => {
   const t = await setUp()
   await t.prepare(1)

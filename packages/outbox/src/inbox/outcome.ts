@@ -7,6 +7,7 @@ import type { InboxRow } from './inbox-queries.ts'
 import type { RetryPolicy } from './retry.ts'
 
 export const MAX_DEATHS = 5
+const MAX_DELAY_MS = 10 ** 12
 const MAX_OUTAGE_MS = 15 * 60_000
 
 export type ParkedReason =
@@ -70,7 +71,11 @@ export function judgeFailure(
   if (thrown instanceof Rejection) {
     return failure('rejection', lastResort('rejected', storableText(`${thrown.reason}`, 255)))
   }
-  const delayMs = handler.retry(attempt)
+  const delayMs = askPolicy(handler.retry, attempt)
+  if (typeof delayMs === 'string') {
+    const failed = failure('error', park('retries_exhausted'))
+    return { ...failed, error: `${delayMs}, after: ${failed.error}` }
+  }
   const retry: Next | undefined = delayMs === undefined ? undefined : { outcome: 'retry', delayMs }
   // A timeout may be an outage that did not say so, which is no ground for a compensation.
   if (thrown instanceof HandlerTimeout) return failure('timeout', retry ?? park('timeout'))
@@ -86,6 +91,18 @@ export function refuseToRun(row: Progress, parkedReason: ParkedReason, error: st
     kind,
     ...describeError(error),
     ...park(parkedReason),
+  }
+}
+
+/** The policy's answer, or what is wrong with it. A wait that is no number would never come due. */
+function askPolicy(retry: RetryPolicy, attempt: number): number | undefined | string {
+  try {
+    const delayMs = retry(attempt)
+    const sound =
+      delayMs === undefined || (Number.isFinite(delayMs) && delayMs >= 0 && delayMs <= MAX_DELAY_MS)
+    return sound ? delayMs : `The retry policy gave ${describeError(delayMs).error}, which is not a wait`
+  } catch (error) {
+    return `The retry policy threw ${describeError(error).error}`
   }
 }
 

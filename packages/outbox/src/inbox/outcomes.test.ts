@@ -80,6 +80,8 @@ test('a rejection is compensated at once, with its reason', async () => {
 test.each([
   ['rejected', { handle: () => Promise.reject(new Rejection('no')) }],
   ['retries_exhausted', { handle: () => Promise.reject(null) }],
+  ['retries_exhausted', { handle: () => Promise.reject('boom'), retry: () => Number.NaN, compensate }],
+  ['retries_exhausted', { handle: () => Promise.reject('boom'), retry: () => null.delayMs, compensate }],
   ['timeout', { handle: () => new Promise(() => {}), timeoutMs: 30, compensate }],
   [
     'compensation_failed',
@@ -147,6 +149,20 @@ test('a lapsed claim is a death, not an attempt, and the fifth parks the message
   await die(4, 'running')
   expect(await t.deliver({ n: 1 }, 'm')).toMatchObject({ status: 'parked', attempts: 2 })
   expect(await t.parkedFor()).toBe('deaths')
+})
+
+test('a handler cannot commit by itself, but may use savepoints', async () => {
+  const t = await setUp({
+    async handle(message, context) {
+      await recordEffect(message, context)
+      for (const text of message.data.statements) await context.tx.query(text)
+    },
+  })
+  for (const text of ['begin', 'COMMIT;', 'end', 'commit and chain', 'rollback work']) {
+    expect((await t.deliver({ n: 1, statements: [text] })).lastError).toContain('use a savepoint')
+  }
+  await t.deliver({ n: 2, statements: ['savepoint s', 'rollback to s', 'rollback work to savepoint s'] })
+  expect(await t.rows('select n from effects')).toEqual([{ n: 2 }])
 })
 
 test('a worker whose claim was taken over commits nothing', async () => {

@@ -54,7 +54,7 @@ export interface Sender<Tx> {
 /** One open transaction, with its messages. */
 export class Transaction<Tx> {
   readonly #writer: Writer
-  #released = false
+  readonly #decisions: Promise<DecisionResult>[] = []
 
   constructor(
     private readonly sender: Sender<Tx>,
@@ -78,31 +78,29 @@ export class Transaction<Tx> {
     }
   }
 
-  async decide(id: string, decision: Decision, by: Decider): Promise<DecisionResult> {
+  decide(id: string, decision: Decision, by: Decider): Promise<DecisionResult> {
+    const deciding = this.#decide(id, decision, by)
+    deciding.catch(() => {}) // `close` reports it to a caller that does not await this.
+    this.#decisions.push(deciding)
+    return deciding
+  }
+
+  /** Waits for what is still being written, and says whether the relay may have new work. */
+  async close(): Promise<boolean> {
+    // Even if the caller did not await a decision, or caught its error, it must not commit without its hook.
+    for (const deciding of this.#decisions) await deciding
+    return (await this.#writer.close()) || this.#decisions.length > 0
+  }
+
+  async #decide(id: string, decision: Decision, by: Decider): Promise<DecisionResult> {
+    this.#writer.requireOpen()
     const { outcome, prepared } = await decideHeld(this.sql, id, decision, by)
-    this.#released ||= outcome === 'decided' && decision === 'commit'
     if (prepared) {
       const message = toMessage(prepared, this.sender.source, prepared.created_at_ms)
       const { enqueue } = this.outbox(message)
-      try {
-        await this.#checkBack(message.type).hooks.onDecision?.(message, {
-          tx: this.tx,
-          decision,
-          by,
-          enqueue,
-        })
-      } catch (error) {
-        // A caller that catches this must not commit the decision without the hook's change.
-        this.#writer.fail(error)
-        throw error
-      }
+      await this.#checkBack(message.type).hooks.onDecision?.(message, { tx: this.tx, decision, by, enqueue })
     }
     return { outcome }
-  }
-
-  /** Ends the writing of messages, and says whether the relay may have new work. */
-  async close(): Promise<boolean> {
-    return (await this.#writer.close()) || this.#released
   }
 
   #checkBack(type: string): RegisteredCheckBack<Tx> {

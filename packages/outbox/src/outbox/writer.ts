@@ -12,20 +12,17 @@ export interface Enqueued {
 /** Writes one transaction's messages. Those drafted in the same tick share a statement. */
 export class Writer {
   #drafts: Draft[] = []
-  #written: Promise<Set<string>> | undefined
+  #written = Promise.resolve(new Set<string>())
+  #used = false
   #closed = false
 
   constructor(private readonly sql: Sql) {}
 
   write(draft: Draft): Promise<Enqueued> {
-    if (this.#closed) {
-      throw new TandemError(
-        'transaction_ended',
-        'This transaction has ended, so nothing was enqueued. Is an await missing?',
-      )
-    }
-    if (this.#drafts.push(draft) === 1 || !this.#written) {
-      this.#written = Promise.resolve(this.#written).then(() => this.#flush())
+    this.requireOpen()
+    if (this.#drafts.push(draft) === 1) {
+      this.#used = true
+      this.#written = this.#written.then(() => this.#flush())
     }
     const result = this.#written.then((fresh) => ({ id: draft.id, duplicate: !fresh.delete(draft.id) }))
     // A caller that does not await this still learns of a failure, from `close`.
@@ -33,16 +30,19 @@ export class Writer {
     return result
   }
 
-  /** Makes `close` throw, so that the transaction cannot commit. */
-  fail(error: unknown): void {
-    this.#written = Promise.reject(error)
-    this.#written.catch(() => {})
+  requireOpen(): void {
+    if (!this.#closed) return
+    throw new TandemError(
+      'transaction_ended',
+      'This transaction has ended, so no message was written. Is an await missing?',
+    )
   }
 
   /** Waits for every write, and says whether there were any. */
   async close(): Promise<boolean> {
     this.#closed = true
-    return (await this.#written) !== undefined
+    await this.#written
+    return this.#used
   }
 
   async #flush(): Promise<Set<string>> {

@@ -43,10 +43,13 @@ export function causesOf(thrown: unknown): unknown[] {
 
 /** PostgreSQL refuses NUL and lone surrogates; passwords in URLs are nobody's business. */
 export function storableText(text: string, maxLength: number): string {
-  return (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)
-    .toWellFormed()
-    .replaceAll('\0', '\ufffd')
+  // Masked before the cut, which could otherwise leave half a URL that no longer looks like one.
+  const masked = text
+    .slice(0, 2 * maxLength)
     .replace(/(:\/\/[^\s:/@]*:)[^\s/]*@/g, '$1***@')
+    .replace(/([?&]password=)[^\s&]+/gi, '$1***')
+  const cut = masked.length > maxLength ? `${masked.slice(0, maxLength)}…` : masked
+  return cut.toWellFormed().replaceAll('\0', '\ufffd')
 }
 
 function textOf(value: unknown): string {
