@@ -4,6 +4,7 @@ import type { Logger } from 'pino'
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client'
 import type { Token } from './access.ts'
 import { type App, createApp } from './app.ts'
+import { boundHeap } from './bound-heap.ts'
 import { hidePasswords } from './hide-passwords.ts'
 import { createLogger } from './logger.ts'
 import { orElse } from './or-else.ts'
@@ -49,6 +50,7 @@ export async function createService({ name, env, settings, token }: ServiceOptio
   if (tracing) traceRequests(app)
 
   async function run(duties: Duties): Promise<void> {
+    boundHeap()
     const stopping = new AbortController()
     const signalled = new Promise<void>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve))
     let started = false
