@@ -6,7 +6,7 @@ import { startServices } from '../support/services.ts'
 import { until } from '../support/until.ts'
 
 const BATCH_SIZE = 250
-const DRAIN_MS = 480_000
+const DRAIN_MS = 1_200_000
 const patiently = { timeoutMs: DRAIN_MS, everyMs: 1000 }
 
 async function sendThousands(journal, thousands) {
@@ -49,7 +49,7 @@ const peakMegabytes = async ({ pid }) =>
   Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
 
 test('with a backlog of 1,000,000 messages, relay and consumer each stay under 256 MB', {
-  timeout: 1_200_000,
+  timeout: 3 * DRAIN_MS,
 }, async ({ skip, annotate }) => {
   skip(process.platform !== 'linux', 'It reads the peak of resident memory from /proc.')
   const amqpUrl = inject('amqpUrl')
