@@ -20,8 +20,8 @@ test('up restarts what dies, outlives its own crash, keeps the data and leaves n
   expect(await second.exited).toBe('status 1')
   await expect.poll(second.output).toContain(`is already running in`)
 
-  for (const name of ['points', 'postgres']) process.kill(stack.pids[name], 'SIGKILL')
-  for (const name of ['points', 'postgres']) {
+  for (const name of ['points', 'postgres', 'rabbitmq']) process.kill(stack.pids[name], 'SIGKILL')
+  for (const name of ['points', 'postgres', 'rabbitmq']) {
     await expect.poll(() => readStack().pids[name], PATIENTLY).not.toBe(stack.pids[name])
   }
   const orphans = Object.values(readStack().pids)

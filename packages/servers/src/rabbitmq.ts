@@ -20,6 +20,11 @@ export interface Rabbitmq extends Server {
   readonly nodeName: string
   /** Runs `rabbitmqctl` against this node and returns its output. */
   ctl(...args: string[]): Promise<string>
+  /**
+   * RabbitMQ saves the name of a new quorum queue a moment after it confirms the declaration. Killed within
+   * that moment, 4.2 comes back with a queue that never answers. This saves the names now.
+   */
+  saveQueueNames(): Promise<void>
 }
 
 interface Membership {
@@ -94,6 +99,7 @@ async function startNode(options: ServerOptions, membership: Membership): Promis
   return Object.assign(server, {
     nodeName: membership.nodeName,
     ctl: async (...args: string[]) => (await ctl(args)).stdout,
+    saveQueueNames: async () => void (await ctl(['eval', '[dets:sync(Table) || Table <- dets:all()].'])),
   })
 }
 

@@ -1,6 +1,13 @@
 import { setMaxListeners } from 'node:events'
 import { join } from 'node:path'
-import { ensureDatabase, type Server, startPostgres, startRabbitmq } from '@tandem/servers'
+import {
+  ensureDatabase,
+  type Rabbitmq,
+  type Server,
+  type ServerOptions,
+  startPostgres,
+  startRabbitmq,
+} from '@tandem/servers'
 import { describeError } from '../describe-error.ts'
 import { loadService } from '../load-service.ts'
 import { removeStackFile, type StackFile, stackHome, writeStackFile } from '../stack-file.ts'
@@ -9,7 +16,7 @@ import { defineServices } from './define-services.ts'
 import { keepRunning, type Part } from './keep-running.ts'
 import { lockHome } from './lock-home.ts'
 import { startService } from './service-process.ts'
-import { type DatabaseUrls, readStackSettings } from './settings.ts'
+import { type DatabaseUrls, type PartName, readStackSettings } from './settings.ts'
 import { createStackLog } from './stack-log.ts'
 import { welcome } from './welcome.ts'
 
@@ -48,11 +55,16 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
     stopping.abort()
   }
 
-  async function startServer(name: 'postgres' | 'rabbitmq'): Promise<Server> {
-    const options = { folder: join(home, name), port: settings.portOf(name), signal, onProgress: log.info }
-    const server = await (name === 'postgres'
-      ? startPostgres({ ...options, settings: { max_connections: 200 } })
-      : startRabbitmq(options))
+  async function startServer<S extends Server>(
+    name: PartName,
+    start: (options: ServerOptions) => Promise<S>,
+  ) {
+    const server = await start({
+      folder: join(home, name),
+      port: settings.portOf(name),
+      signal,
+      onProgress: log.info,
+    })
     parts.set(name, server)
     log.info(`${name} is listening on port ${server.port}`)
     return server
@@ -61,7 +73,9 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
   async function provideDatabases(): Promise<DatabaseUrls> {
     let urls = settings.databaseUrls
     if (!urls) {
-      const postgres = await startServer('postgres')
+      const postgres = await startServer('postgres', (options) =>
+        startPostgres({ ...options, settings: { max_connections: 200 } }),
+      )
       urls = {
         orders: await ensureDatabase(postgres, 'orders'),
         points: await ensureDatabase(postgres, 'points'),
@@ -76,16 +90,19 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
     return urls
   }
 
-  const provideBroker = async () => settings.amqpUrl ?? (await startServer('rabbitmq')).url
+  const provideBroker = async (): Promise<{ url: string } & Partial<Rabbitmq>> =>
+    settings.amqpUrl ? { url: settings.amqpUrl } : startServer('rabbitmq', startRabbitmq)
 
   async function startAndSupervise() {
-    const [databases, amqpUrl] = await together([provideDatabases(), provideBroker()])
-    const services = defineServices(home, settings, databases, amqpUrl)
+    const [databases, broker] = await together([provideDatabases(), provideBroker()])
+    const services = defineServices(home, settings, databases, broker.url)
     await together(
       Object.values(services).map(async (each) =>
         parts.set(each.name, await startService(each, log, signal)),
       ),
     )
+    await broker.saveQueueNames?.().catch((error) => log.warn(describeError(error)))
+    signal.throwIfAborted()
 
     const describeStack = (): StackFile => ({
       orders: services.orders.url,
@@ -93,7 +110,7 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
       console: services.console.url,
       ordersDatabaseUrl: databases.orders,
       pointsDatabaseUrl: databases.points,
-      amqpUrl,
+      amqpUrl: broker.url,
       pids: { up: process.pid, ...Object.fromEntries([...parts].map(([name, part]) => [name, part.pid])) },
     })
     const onRestart = () => writeStackFile(describeStack())
