@@ -34,7 +34,6 @@ export async function startShop({ databaseUrl, amqpUrl, roles = ROLES, env, rout
       PAYMENT_CHECK_AFTER_MS: '20',
       PAYMENT_CHECK_EVERY_MS: '500',
       PAYMENT_CHECK_MAX: '1000',
-      DATABASE_POOL_SIZE: '6',
       ...env,
     },
   })
