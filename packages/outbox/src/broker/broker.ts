@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream'
 import { type Channel, type ChannelModel, connect } from 'amqplib'
 import { TandemError } from '../errors.ts'
 import { atMost, withDeadline } from '../runtime/time.ts'
@@ -21,6 +22,7 @@ export class Session {
       this.ended.addEventListener('abort', () => reject(this.ended.reason))
     })
     this.failed.catch(() => {})
+    gatherWrites(Reflect.get(connection.connection, 'stream'))
     connection.on('error', this.fail)
     connection.on('close', (error) => this.fail(error ?? new Error('The broker connection closed')))
     connection.on('blocked', () => {
@@ -86,6 +88,7 @@ export class Broker {
     try {
       const options = {
         noDelay: true,
+        writableHighWaterMark: 2 ** 18,
         timeout: CONNECT_TIMEOUT_MS,
         signal: socket.signal,
         clientProperties: { connection_name: this.connectionName },
@@ -98,6 +101,18 @@ export class Broker {
       if (session) await atMost(CLOSE_TIMEOUT_MS, session.close())
       hangUp()
     }
+  }
+}
+
+/** amqplib makes a system call for each message. Corked for a tick, a batch takes one, on both ends. */
+function gatherWrites(socket: Writable): void {
+  const write = socket.write.bind(socket)
+  socket.write = (chunk: Buffer) => {
+    if (socket.writableCorked === 0) {
+      socket.cork()
+      process.nextTick(() => socket.uncork())
+    }
+    return write(chunk)
   }
 }
 

@@ -6,28 +6,31 @@ import type { Pool } from './pool.ts'
 
 // Wake-ups only shorten the wait for the next poll. Any of them may be lost.
 const CHANNEL = 'tandem'
-const MIN_GAP_MS = 5
+const GAP_PER_MESSAGE_MS = 2
+const MAX_GAP_MS = 60
 
 type Topic = 'outbox' | 'inbox' | 'held'
 
 /**
  * Returns a function to call after a commit. NOTIFY inside the business transaction would make all
- * commits queue for one lock. The first call notifies at once, and a burst is folded into one more.
+ * commits queue for one lock. The first call notifies at once. The gap before the next grows with the
+ * messages announced, so a trickle is never delayed, and a flood goes through every hop in large batches.
  */
-export function createRelayWaker(pool: Pool): () => void {
-  let state: 'idle' | 'sending' | 'again' = 'idle'
+export function createRelayWaker(pool: Pool): (messages: number) => void {
+  let unannounced = 0
+  let sending = false
   const send = async () => {
-    while (state === 'again' && !pool.ending) {
-      state = 'sending'
-      await pool.query(`notify ${CHANNEL}, 'outbox'`).catch(() => {})
-      await sleep(MIN_GAP_MS)
+    sending = true
+    while (unannounced > 0 && !pool.ending) {
+      const gap = sleep(Math.min(unannounced * GAP_PER_MESSAGE_MS, MAX_GAP_MS))
+      unannounced = 0
+      await Promise.all([gap, pool.query(`notify ${CHANNEL}, 'outbox'`).catch(() => {})])
     }
-    state = 'idle'
+    sending = false
   }
-  return () => {
-    const idle = state === 'idle'
-    state = 'again'
-    if (idle) void send()
+  return (messages) => {
+    unannounced += messages
+    if (unannounced > 0 && !sending) void send()
   }
 }
 

@@ -10,6 +10,7 @@ import { type JobEnvironment, runJob } from './run-job.ts'
 import type { SubscriptionDefinition } from './subscription.ts'
 
 const POLL_MS = 500
+const SLOW_BATCH_MS = 50
 const DRAIN_MS = 3500
 
 type WorkerOptions<Tx> = Pick<JobEnvironment<Tx>, 'sender' | 'gate' | 'logger' | 'observer'> & {
@@ -26,6 +27,8 @@ export class Worker<Tx> {
   readonly #running = new Map<Job<Tx>, Promise<void>>()
   readonly #alarms = new Set<number>()
   #stopping = false
+  /** When the latest claim came back with less than a full batch. */
+  #lastBatchAt = 0
 
   constructor(
     readonly subscription: SubscriptionDefinition<Tx>,
@@ -87,6 +90,12 @@ export class Worker<Tx> {
   async #claim(): Promise<boolean> {
     const { name, concurrency, batchSize, handlers } = this.subscription
     if (this.#waiting.length > 0 || this.#running.size >= concurrency) return false
+    // What arrives during a batch waits for its end, and makes the next one larger. Only a slow one is overtaken.
+    const lingerMs = this.#lastBatchAt + SLOW_BATCH_MS - Date.now()
+    if (this.#running.size > 0 && lingerMs > 0) {
+      this.#wakeIn(lingerMs)
+      return false
+    }
     // Single handlers may be slow, and what waits here is out of other processes' reach.
     const batching = [...handlers.values()].some((handler) => handler.handleBatch)
     const maxRows = batching ? batchSize : concurrency * 4
@@ -95,7 +104,9 @@ export class Worker<Tx> {
     const rows = await claimInbox(sender.db.pool, { subscription: name, id, maxRows, leaseMs })
     this.#waiting.push(...planJobs(this.subscription, id, rows))
     this.#startJobs()
-    return rows.length === maxRows
+    const full = rows.length === maxRows
+    if (batching && rows.length > 0) this.#lastBatchAt = full ? 0 : Date.now()
+    return full
   }
 
   #startJobs(): void {

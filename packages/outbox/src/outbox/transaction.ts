@@ -48,7 +48,7 @@ export interface Sender<Tx> {
   source: string
   maxPayloadBytes: number
   checkBacks: Map<string, RegisteredCheckBack<Tx>>
-  wakeRelay(): void
+  wakeRelay(messages: number): void
 }
 
 /** One open transaction, with its messages. */
@@ -85,11 +85,11 @@ export class Transaction<Tx> {
     return deciding
   }
 
-  /** Waits for what is still being written, and says whether the relay may have new work. */
-  async close(): Promise<boolean> {
+  /** Waits for what is still being written, and says how many messages the relay may find. */
+  async close(): Promise<number> {
     // Even if the caller did not await a decision, or caught its error, it must not commit without its hook.
     for (const deciding of this.#decisions) await deciding
-    return (await this.#writer.close()) || this.#decisions.length > 0
+    return (await this.#writer.close()) + this.#decisions.length
   }
 
   async #decide(id: string, decision: Decision, by: Decider): Promise<DecisionResult> {
@@ -141,7 +141,7 @@ export async function runTransaction<Tx, T>(
   const error =
     options.timeoutError ??
     (() => new TandemError('transaction_timeout', `The transaction outlasted ${ms} ms`))
-  let wake = false
+  let messages = 0
 
   const result = await sender.db.transaction(ms, (tx, sql) =>
     withDeadline({ ms, error, cancel }, async (signal) => {
@@ -156,11 +156,11 @@ export async function runTransaction<Tx, T>(
       }
       const transaction = new Transaction(sender, tx, sql)
       const value = await work(transaction, signal)
-      wake = await transaction.close()
+      messages = await transaction.close()
       return value
     }),
   )
-  if (wake) sender.wakeRelay()
+  sender.wakeRelay(messages)
   return result
 }
 

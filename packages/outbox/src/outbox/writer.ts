@@ -13,15 +13,15 @@ export interface Enqueued {
 export class Writer {
   #drafts: Draft[] = []
   #written = Promise.resolve(new Set<string>())
-  #used = false
+  #count = 0
   #closed = false
 
   constructor(private readonly sql: Sql) {}
 
   write(draft: Draft): Promise<Enqueued> {
     this.requireOpen()
+    this.#count++
     if (this.#drafts.push(draft) === 1) {
-      this.#used = true
       this.#written = this.#written.then(() => this.#flush())
     }
     const result = this.#written.then((fresh) => ({ id: draft.id, duplicate: !fresh.delete(draft.id) }))
@@ -38,11 +38,11 @@ export class Writer {
     )
   }
 
-  /** Waits for every write, and says whether there were any. */
-  async close(): Promise<boolean> {
+  /** Waits for every write, and says how many there were. */
+  async close(): Promise<number> {
     this.#closed = true
     await this.#written
-    return this.#used
+    return this.#count
   }
 
   async #flush(): Promise<Set<string>> {

@@ -98,7 +98,8 @@ export class Pump {
       bytes += row.data.length
       lanes.add(row)
     }
-    return rows.length >= BATCH_ROWS / 4 || bytes >= BATCH_BYTES / 4 || rows.some((row) => row.blocked)
+    const cutShort = rows.length >= BATCH_ROWS || bytes >= BATCH_BYTES / 4
+    return cutShort || rows.some((row) => row.blocked || row.attempts > 0)
   }
 
   async #mark(): Promise<void> {
