@@ -162,15 +162,27 @@ begin
   return appended;
 end $$;
 
+-- What a worker is told about a message that it has claimed.
+create type tandem.claimed as (
+  "position" text, source text, message_id text, type text, key text, data jsonb, unreadable boolean,
+  subject text, correlation_id text, causation_id text, traceparent text, sent_at_ms float8, attempts integer,
+  compensation_reason text, outages integer, outage_ms integer, deaths integer, quarantined boolean
+);
+
+-- One expression, so that the planner inlines it.
+create function tandem.as_claimed(i tandem.inbox) returns tandem.claimed language sql stable as $$
+  select row(i.position::text, i.source collate "default", i.message_id collate "default", i.type,
+    i.key collate "default", i.data, i.data is null and i.raw is not null, i.subject,
+    i.correlation_id collate "default", i.causation_id, i.traceparent,
+    date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000, i.attempts, i.compensation_reason,
+    i.outages, i.outage_ms, i.deaths, i.quarantine is not null)::tandem.claimed
+$$;
+
 -- Claims due messages that head their keys. A claim that lapsed means that its process died: the
 -- message goes into quarantine, and from then on only a death while it runs alone counts against it.
 create function tandem.claim_inbox(
   for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer
-) returns table (
-  "position" text, source text, message_id text, type text, key text, data jsonb, unreadable boolean,
-  subject text, correlation_id text, causation_id text, traceparent text, sent_at_ms float8, attempts integer,
-  compensation_reason text, outages integer, outage_ms integer, deaths integer, quarantined boolean
-) language plpgsql
+) returns setof tandem.claimed language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '2s' as $$
 #variable_conflict use_column
@@ -241,42 +253,59 @@ begin
     update tandem.inbox i
     set claim_id = claim, claimed_until = now() + lease_ms * interval '1 millisecond'
     where i.position = any (heads)
-    returning i.position::text, i.source collate "default", i.message_id collate "default", i.type,
-      i.key collate "default", i.data, i.data is null and i.raw is not null, i.subject,
-      i.correlation_id collate "default", i.causation_id, i.traceparent,
-      date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000, i.attempts, i.compensation_reason,
-      i.outages, i.outage_ms, i.deaths, i.quarantine is not null;
+    returning (tandem.as_claimed(i)).*;
   end if;
 end $$;
 
 -- Wakes the message after each of these. Call it after the statement that finished them, in the same
 -- transaction. Waking one too early is harmless: the claim puts it back to sleep.
-create function tandem.wake_inbox(finished bigint[]) returns void language plpgsql
-set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+-- A worker that has finished the head of a key may pass its claim on, and gets those messages back,
+-- up to 4 MiB of them.
+create function tandem.wake_inbox(finished bigint[], claim uuid default null, lease_ms integer default null)
+returns setof tandem.claimed language plpgsql as $$
+declare
+  passed_on integer := 0;
+  successors bigint[] := array_remove(array(
+    select (select n.position from tandem.inbox n
+            where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
+              and n.position + 0 > f.position
+            order by n.position + 0 limit 1)
+    from tandem.inbox f where f.position = any (finished) and f.key is not null), null);
 begin
-  update tandem.inbox i set next_attempt_at = now()
-  where i.position = any (array(
-      select (select n.position from tandem.inbox n
-              where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
-                and n.position + 0 > f.position
-              order by n.position + 0 limit 1)
-      from tandem.inbox f where f.position = any (finished) and f.key is not null))
-    and i.status = 'pending' and i.next_attempt_at is null;
+  if claim is not null and cardinality(successors) > 0 then
+    return query
+    update tandem.inbox i
+    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
+    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null
+      and i.size_bytes <= 4194304 / cardinality(successors)
+      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
+    returning (tandem.as_claimed(i)).*;
+    get diagnostics passed_on = row_count;
+  end if;
+  if passed_on < cardinality(successors) then
+    update tandem.inbox i set next_attempt_at = now()
+    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null;
+  end if;
 end $$;
 
--- The last statement of a handler's transaction. It returns how many rows the claim still owned; the
--- caller must roll back unless that is all of them.
-create function tandem.finish_inbox(claim uuid, positions bigint[], outcome text) returns integer language plpgsql
+-- The last statement of a handler's transaction, and its fence: it fails unless the claim still owns
+-- every row. Given a lease, it passes the claim on to the next message of each key.
+create function tandem.finish_inbox(claim uuid, positions bigint[], outcome text, lease_ms integer default null)
+returns setof tandem.claimed language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   owned integer;
 begin
-  perform tandem.require_read_committed();
+  if current_setting('transaction_isolation') <> 'read committed' then
+    perform tandem.require_read_committed();
+  end if;
   update tandem.inbox
   set status = outcome, finished_at = clock_timestamp(), attempts = attempts + (outcome = 'done')::integer,
       next_attempt_at = null, claim_id = null, claimed_until = null, quarantine = null
   where position = any (positions) and claim_id = claim;
   get diagnostics owned = row_count;
-  perform tandem.wake_inbox(positions);
-  return owned;
+  if owned <> cardinality(positions) then
+    raise 'Another worker or an operator took the message over';
+  end if;
+  return query select * from tandem.wake_inbox(positions, case when lease_ms is not null then claim end, lease_ms);
 end $$;

@@ -11,7 +11,7 @@ export interface CheckoutRules {
 }
 
 const BOUNDARY =
-  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>commit)|(?<rollback>rollback))\s*;?\s*$/i
+  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>(?:select [^;]*;)?\s*commit)|(?<rollback>rollback))\s*;?\s*$/i
 const IN_ABORTED_TRANSACTION = '25P02'
 
 /**

@@ -24,7 +24,7 @@ test.each([false, true])(
       await run(`select tandem.append_inbox('s', true, ${arrivals(first, first + 99)})`)
       const claimed = await run(`select position from tandem.claim_inbox('s', $1, 100, 1000000, 1000)`, claim)
       await run(
-        `select tandem.finish_inbox($1, $2, 'done')`,
+        `select from tandem.finish_inbox($1, $2, 'done', 1000)`,
         claim,
         claimed.map((row) => row.position),
       )

@@ -20,15 +20,20 @@ interface Run {
   failure?: Failure
 }
 
-/**
- * Runs a handler or compensation, and changes the messages' state, in one transaction.
- * Returns the failures that a batch handler named, which that transaction recorded.
- */
+export interface Applied {
+  /** Those that a batch handler named, which the transaction recorded. */
+  failures: Failure[]
+  /** The messages to which the claim was passed on. */
+  successors: InboxRow[]
+}
+
+/** Runs a handler or compensation, and changes the messages' state, in one transaction. */
 export async function apply<Tx>(
   sender: Sender<Tx>,
   job: { claimId: string; rows: Rows; handler: Handler<Tx> },
   cancel: AbortSignal,
-): Promise<Failure[]> {
+  nextLeaseMs: number | null,
+): Promise<Applied> {
   const { claimId, rows, handler } = job
   const { timeoutMs } = handler
   const runs = rows.map(startRun) as [Run, ...Run[]]
@@ -55,11 +60,11 @@ export async function apply<Tx>(
       const failures = runs.flatMap(({ failure }) => failure ?? [])
       const finished = runs.flatMap(({ row, failure }) => (failure ? [] : row))
       const status = rows[0].compensation_reason === null ? 'done' : 'compensated'
-      const owned =
-        (await recordFailures(sql, claimId, failures)) + (await finishInbox(sql, claimId, finished, status))
-      if (owned !== rows.length)
+      if ((await recordFailures(sql, claimId, failures)) !== failures.length) {
         throw new TandemError('claim_lost', 'Another worker or an operator took the message over')
-      return failures
+      }
+      const successors = await finishInbox(transaction, { claimId, rows: finished, status, nextLeaseMs })
+      return { failures, successors }
     })
   } catch (thrown) {
     error = describeError(thrown).error

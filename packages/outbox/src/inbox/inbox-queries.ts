@@ -1,5 +1,5 @@
 import type pg from 'pg'
-import { positionsOf, type Sql } from '../database/database.ts'
+import { positionsOf, type Sql, type Statements } from '../database/database.ts'
 import type { StoredAttributes } from '../events/stored-message.ts'
 import type { Failure } from './outcome.ts'
 import type { Arrival } from './read-delivery.ts'
@@ -120,21 +120,19 @@ export async function markRunningAlone(pool: pg.Pool, claimId: string, row: Inbo
   return rowCount === 1
 }
 
-/** Returns how many of the rows the claim still owned. */
-export async function finishInbox(
-  sql: Sql,
-  claimId: string,
-  rows: InboxRow[],
-  status: 'done' | 'compensated',
-) {
-  if (rows.length === 0) return 0
-  const [result] = await sql<{ owned: number }>(
-    'select tandem.finish_inbox($1::uuid, $2::bigint[], $3) as owned',
-    claimId,
-    positionsOf(rows),
-    status,
+/**
+ * Finishes messages as the transaction's last statement. With `nextLeaseMs` it also claims the next message
+ * of each key, and returns those. The values are inlined, which is safe: none comes from a message.
+ */
+export function finishInbox(
+  { last }: Pick<Statements, 'last'>,
+  finish: { claimId: string; rows: InboxRow[]; status: 'done' | 'compensated'; nextLeaseMs: number | null },
+): Promise<InboxRow[]> {
+  const { claimId, rows, status, nextLeaseMs } = finish
+  const columns = nextLeaseMs === null ? 'position' : '*'
+  return last(
+    `select ${columns} from tandem.finish_inbox('${claimId}', '${positionsOf(rows)}', '${status}', ${nextLeaseMs})`,
   )
-  return result?.owned ?? 0
 }
 
 /**

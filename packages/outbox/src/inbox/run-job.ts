@@ -5,7 +5,7 @@ import { describeError } from '../runtime/describe-error.ts'
 import type { Logger } from '../runtime/logger.ts'
 import type { Observer } from '../runtime/observer.ts'
 import { backoffMs, pause } from '../runtime/time.ts'
-import { apply } from './apply.ts'
+import { type Applied, apply } from './apply.ts'
 import type { Gate } from './gate.ts'
 import {
   type InboxRow,
@@ -15,20 +15,26 @@ import {
   stillClaimed,
 } from './inbox-queries.ts'
 import { type Failure, judgeFailure } from './outcome.ts'
-import type { Job } from './plan-jobs.ts'
+import { type Job, planJobs } from './plan-jobs.ts'
+import type { SubscriptionDefinition } from './subscription.ts'
 
 export interface JobEnvironment<Tx> {
   sender: Sender<Tx>
-  subscription: string
+  subscription: SubscriptionDefinition<Tx>
   gate: Gate
   logger: Logger
   observer: Observer
   /** Aborts when shutdown can wait no longer. */
   cancel: AbortSignal
   dueIn(delayMs: number): void
+  /** The lease with which finished messages pass their claim to the next of each key, or null not to. */
+  nextLeaseMs(messages: number): number | null
 }
 
-/** Takes a job to a recorded outcome. A batch that failed as a whole comes back as one job per message. */
+/**
+ * Takes a job to a recorded outcome, and returns the jobs that follow from it: the next message
+ * with its key, or the messages of a batch that failed as a whole.
+ */
 export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise<Job<Tx>[]> {
   const { pool } = env.sender.db
   const { claimId, rows } = job
@@ -39,11 +45,11 @@ export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise
   }
   if ('refusal' in job) return record(job.refusal)
 
-  let failures: Failure[] | undefined
+  let applied: Applied | undefined
   try {
-    failures = await env.gate.through(first.quarantined, async () => {
+    applied = await env.gate.through(first.quarantined, async () => {
       if (first.quarantined && !(await markRunningAlone(pool, claimId, first))) return undefined
-      return apply(env.sender, job, env.cancel)
+      return apply(env.sender, job, env.cancel, env.nextLeaseMs(rows.length))
     })
   } catch (thrown) {
     if (env.cancel.aborted) {
@@ -54,17 +60,16 @@ export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise
 
     const { error } = describeError(thrown)
     env.logger.info(
-      { subscription: env.subscription, size: rows.length, error },
+      { subscription: env.subscription.name, size: rows.length, error },
       'batch failed, running its messages singly',
     )
     const unfinished = await persist(env, () => stillClaimed(pool, claimId, rows))
     return unfinished.map((row) => ({ ...job, rows: [row] }))
   }
-  if (failures) {
-    const byPosition = new Map(failures.map((failure) => [failure.position, failure]))
-    for (const row of rows) report(env, row, byPosition.get(row.position))
-  }
-  return []
+  if (!applied) return []
+  const byPosition = new Map(applied.failures.map((failure) => [failure.position, failure]))
+  for (const row of rows) report(env, row, byPosition.get(row.position))
+  return planJobs(env.subscription, claimId, applied.successors)
 }
 
 /** Waits out an outage. Giving up would let the claim lapse, and the outage count as a death. */
@@ -80,7 +85,8 @@ async function persist<Tx, T>({ cancel }: JobEnvironment<Tx>, query: () => Promi
 }
 
 function report<Tx>(env: JobEnvironment<Tx>, row: InboxRow, failure: Failure | undefined): void {
-  const { subscription, logger } = env
+  const { logger } = env
+  const subscription = env.subscription.name
   const compensating = row.compensation_reason !== null
   const outcome = failure?.outcome ?? (compensating ? 'compensated' : 'done')
   const attempt = compensating ? row.attempts : row.attempts + 1

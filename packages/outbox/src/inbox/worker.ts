@@ -51,9 +51,10 @@ export class Worker<Tx> {
     setMaxListeners(0, this.#cancel.signal)
     this.#environment = {
       ...options,
-      subscription: name,
+      subscription,
       cancel: this.#cancel.signal,
       dueIn: (ms) => this.#wakeIn(ms),
+      nextLeaseMs: (messages) => (this.#mayPassOn(messages) ? leaseMs : null),
     }
   }
 
@@ -118,8 +119,9 @@ export class Worker<Tx> {
   }
 
   async #run(job: Job<Tx>): Promise<void> {
+    let following: Job<Tx>[] = []
     try {
-      this.#waiting.push(...(await runJob(this.#environment, job)))
+      following = await runJob(this.#environment, job)
     } catch (error) {
       const fields = { subscription: this.subscription.name, messageId: job.rows[0].message_id }
       this.options.logger.warn(
@@ -128,8 +130,20 @@ export class Worker<Tx> {
       )
     }
     this.#running.delete(job)
+    this.#waiting.push(...following)
     this.#startJobs()
-    this.wake() // The next message of each finished key is due now.
+    // Unless the claim was passed on, the next message of each finished key is due now.
+    if (following.length === 0 || job.rows.length > 1) this.wake()
+  }
+
+  /**
+   * Passing a claim on saves making the next. A slot must stay free for other keys, and a middling
+   * batch does better to merge with new arrivals.
+   */
+  #mayPassOn(messages: number): boolean {
+    const { concurrency, batchSize } = this.subscription
+    const room = !this.#stopping && this.#waiting.length === 0 && this.#running.size < concurrency
+    return room && (messages === 1 || messages >= batchSize / 2)
   }
 
   async #renew(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Database, Sql } from '../database/database.ts'
+import type { Database, Sql, Statements } from '../database/database.ts'
 import { IDLE_IN_TRANSACTION_MS } from '../database/pool.ts'
 import { requireInteger, TandemError } from '../errors.ts'
 import type { EventType, Message } from '../events/define-event.ts'
@@ -53,14 +53,18 @@ export interface Sender<Tx> {
 
 /** One open transaction, with its messages. */
 export class Transaction<Tx> {
+  readonly sql: Sql
+  readonly last: Statements['last']
   readonly #writer: Writer
   readonly #decisions: Promise<DecisionResult>[] = []
 
   constructor(
     private readonly sender: Sender<Tx>,
     readonly tx: Tx,
-    readonly sql: Sql,
+    { sql, last }: Statements,
   ) {
+    this.sql = sql
+    this.last = last
     this.#writer = new Writer(sql)
   }
 
@@ -143,8 +147,9 @@ export async function runTransaction<Tx, T>(
     (() => new TandemError('transaction_timeout', `The transaction outlasted ${ms} ms`))
   let messages = 0
 
-  const result = await sender.db.transaction(ms, (tx, sql) =>
+  const result = await sender.db.transaction(ms, (tx, statements) =>
     withDeadline({ ms, error, cancel }, async (signal) => {
+      const { sql } = statements
       if (lockTimeoutMs !== undefined)
         await setLocal(sql, 'lock_timeout', requireInteger('lockTimeoutMs', lockTimeoutMs, 1))
       if (ms > DEFAULT_TIMEOUT_MS) {
@@ -154,7 +159,7 @@ export async function runTransaction<Tx, T>(
           ms + IDLE_IN_TRANSACTION_MS - DEFAULT_TIMEOUT_MS,
         )
       }
-      const transaction = new Transaction(sender, tx, sql)
+      const transaction = new Transaction(sender, tx, statements)
       const value = await work(transaction, signal)
       messages = await transaction.close()
       return value
