@@ -7,7 +7,7 @@ import type { Pool } from './pool.ts'
 // Wake-ups only shorten the wait for the next poll. Any of them may be lost.
 const CHANNEL = 'tandem'
 const GAP_PER_MESSAGE_MS = 2
-const MAX_GAP_MS = 60
+const MAX_GAP_MS = 120
 
 type Topic = 'outbox' | 'inbox' | 'held'
 
