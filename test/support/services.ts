@@ -23,13 +23,15 @@ export interface ServicesOptions {
   env?: Env
   /** The processes to start at once; repeat a role for several instances. All four, if not given. */
   roles?: readonly Role[]
+  /** Fills each new database before it is migrated. */
+  restore?: (source: string, url: string) => Promise<unknown>
 }
 
-export type Services = Awaited<ReturnType<typeof startServices>>
 export type ServiceProcess = Awaited<ReturnType<typeof launch>>
 
 /** The built services as real processes, on two new databases and an exchange of their own. */
-export async function startServices({ databaseUrl, amqpUrl, env: shared, roles = ROLES }: ServicesOptions) {
+export async function startServices(options: ServicesOptions) {
+  const { databaseUrl, amqpUrl, env: shared, roles = ROLES, restore } = options
   const exchange = `test_${randomBytes(6).toString('hex')}`
   const folder = await mkdtemp(join(tmpdir(), 'tandem-services-'))
   const admin = openPool(databaseUrl)
@@ -40,6 +42,7 @@ export async function startServices({ databaseUrl, amqpUrl, env: shared, roles =
     const url = Object.assign(new URL(databaseUrl), { pathname: `/${name}` }).href
     const topologyFile = join(folder, `${topology.source}.json`)
     await admin.query(`CREATE DATABASE ${name}`)
+    await restore?.(topology.source, url)
     await migrate(url)
     await writeFile(topologyFile, JSON.stringify({ ...topology, exchange }))
     return { name, url, topologyFile, pool: openPool(url) }

@@ -17,7 +17,6 @@ export {
   type EventType,
   type Message,
 } from './events/define-event.ts'
-export { timeOrderedId } from './events/message-id.ts'
 export type { CheckBack, Decider, Decision, DecisionResult } from './held/check-back.ts'
 export { delays, exponential, fixed, type RetryPolicy, rocketMqLadder } from './inbox/retry.ts'
 export type {

@@ -44,7 +44,7 @@ export function createRetention(pool: pg.Pool, logger: Logger, expiries: Expiry[
 }
 
 /** Deletes one small batch from each table, and says whether there may be more. */
-export async function deleteExpired(pool: pg.Pool, expiries: Expiry[]): Promise<boolean> {
+async function deleteExpired(pool: pg.Pool, expiries: Expiry[]): Promise<boolean> {
   let more = false
   for (const { table, time, days, only = 'true' } of expiries) {
     if (days === Infinity) continue
