@@ -49,7 +49,8 @@ export function listCases(peerBest: Record<string, string>): Record<string, Case
     'post.tandem': (trial) => postOrders(trial, 'tandem'),
     'post.prisma': (trial) => postOrders(trial, 'prisma'),
     'loop.tandem': sustainLoop,
-    'latency.tandem': measureLatency,
+    'latency.tandem': (trial) => measureLatency(trial, 'library'),
+    'latency-services.tandem': (trial) => measureLatency(trial, 'services'),
     'one-order.tandem': measureOneOrder,
     'idle.tandem': countIdleQueries,
   }

@@ -31,6 +31,17 @@ function throughput(
   return { name, title, unit: '/s', tandem: rate(`${work}.tandem`), ...other, target: { atLeast } }
 }
 
+function latency(name: string, title: string): Row[] {
+  return ['p50', 'p99'].map((share) => ({
+    name,
+    title: `${title}, ${share}`,
+    unit: ' ms',
+    tandem: [`${name}.tandem`, `${share}Ms`],
+    ...thePeer('latency', `${share}Ms`),
+    target: { below: 1 },
+  }))
+}
+
 const under = (againstTitle: string, caseName: string) => ({ against: [rate(caseName)], againstTitle })
 
 export const ROWS: Row[] = [
@@ -46,16 +57,8 @@ export const ROWS: Row[] = [
   throughput('inbox-single', 'Inbox, a transaction per message', 1.5, thePeer('inbox')),
   throughput('post', 'POST /orders, 64 connections', 3, under('plain Prisma', 'post.prisma')),
   throughput('loop', 'Whole loop, sustained', 5, thePeer('loop')),
-  ...['p50', 'p99'].map(
-    (share): Row => ({
-      name: 'latency',
-      title: `Commit to applied at 50/s, ${share}`,
-      unit: ' ms',
-      tandem: ['latency.tandem', `${share}Ms`],
-      ...thePeer('latency', `${share}Ms`),
-      target: { below: 1 },
-    }),
-  ),
+  ...latency('latency', 'Commit to applied at 50/s'),
+  ...latency('latency-services', 'The same, Tandem with its Prisma services'),
   {
     name: 'one-order',
     title: 'One order, POST to completed',

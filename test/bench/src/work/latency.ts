@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { PeerSettings } from '../peer/settings.ts'
 import { median, quantile } from '../statistics.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
-import { ROLES, type Stack, startStack, urlFor } from './stack.ts'
+import { ROLES, type Side, type Stack, startStack, urlFor } from './stack.ts'
 
 const PER_SECOND = 50
 const TIMED_ORDERS = 500
@@ -26,8 +25,8 @@ async function warmUp(trial: Trial, { customers, drain }: Stack): Promise<void> 
 }
 
 /** From the commit of an order to the commit of its ledger entry. Open loop: no order waits for another. */
-export async function measureLatency(trial: Trial, peer?: PeerSettings): Promise<Figures> {
-  const stack = await startStack(trial, peer)
+export async function measureLatency(trial: Trial, side: Side): Promise<Figures> {
+  const stack = await startStack(trial, side)
   await warmUp(trial, stack)
   // Completing an order rewrites its row, so a row that stays keeps the time of the first commit.
   await stack.orders.client.query(`

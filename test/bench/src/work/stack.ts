@@ -12,8 +12,12 @@ export const ROLES = ['orders', 'points', 'orders-relay', 'points-relay']
 
 export type Stack = Awaited<ReturnType<typeof startStack>>
 
-/** Orders, points and their two relays, as four processes: Tandem's, or with `peer` the same built on the peer. */
-export async function startStack(trial: Trial, peer?: PeerSettings) {
+/** Tandem's services as shipped; or the cut-down ones of shop-statements.ts, on Tandem's library or on the peer. */
+export type Side = 'services' | 'library' | PeerSettings
+
+/** Orders, points and their two relays, as four processes. */
+export async function startStack(trial: Trial, side: Side = 'services') {
+  const peer = typeof side === 'object' ? side : undefined
   const create = (name: string, migrate: typeof migrateOrders) =>
     trial.createDatabase(name, async (empty) => {
       await migrate(empty.url)
@@ -22,7 +26,8 @@ export async function startStack(trial: Trial, peer?: PeerSettings) {
   const orders = await create('orders', migrateOrders)
   const points = await create('points', migratePoints)
   await createQueues(trial, ordersTopology, pointsTopology)
-  const port = await (peer ? startPeer(trial, orders, points, peer) : startTandem(trial, orders, points))
+  const start = side === 'services' ? startServices : startLibrary
+  const port = await (peer ? startPeer(trial, orders, points, peer) : start(trial, orders, points))
   const customers = await connectCustomers(trial, port)
 
   // Keeps the count of open orders on the status index, however the table has grown.
@@ -65,7 +70,7 @@ export async function urlFor({ lab }: Trial, role: string, { url }: Database): P
   return own.href
 }
 
-async function startTandem(trial: Trial, orders: Database, points: Database): Promise<number> {
+async function startServices(trial: Trial, orders: Database, points: Database): Promise<number> {
   const start = async (role: string, service: string, database: Database, topology?: object) =>
     trial.startService(role, service, await urlFor(trial, role, database), topology)
   const ports = [
@@ -76,6 +81,21 @@ async function startTandem(trial: Trial, orders: Database, points: Database): Pr
   ] as const
   for (const port of ports) await trial.waitUntilReady(port)
   return ports[0]
+}
+
+async function startLibrary(trial: Trial, orders: Database, points: Database): Promise<number> {
+  const port = trial.takePort()
+  for (const [topology, { url }] of [
+    [ordersTopology, orders],
+    [pointsTopology, points],
+  ] as const) {
+    const { source } = topology
+    const input = { databaseUrl: url, amqpUrl: trial.lab.rabbitmq.url, port }
+    await trial.startProgram(source, `tandem-${source}`, input)
+    await trial.waitUntilReady(await trial.startService(`${source}-relay`, 'relay', url, topology))
+  }
+  await trial.waitUntilReady(port)
+  return port
 }
 
 async function startPeer(
