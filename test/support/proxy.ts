@@ -3,8 +3,8 @@ import { connect, createServer, type Socket } from 'node:net'
 import { findFreePorts } from '@tandem/servers'
 
 const LOOPBACK = '127.0.0.1'
-/** PostgreSQL's simple query message: its type, its length of 11 bytes, and the text. */
-const COMMIT = 'q\0\0\0\vcommit\0'
+/** A COMMIT by itself, with the type and length of PostgreSQL's simple query message, and one that ends a longer query. */
+const COMMITS = ['q\0\0\0\vcommit\0', '; commit\0']
 
 interface Link {
   client: Socket
@@ -35,7 +35,7 @@ export async function startProxy(serverUrl: string) {
     if (!trap) return
     const text = chunk.toString('latin1').toLowerCase()
     link.marked ||= text.includes(trap.statement)
-    if (!link.marked || !text.includes(COMMIT)) return
+    if (!link.marked || !COMMITS.some((commit) => text.includes(commit))) return
     link.onReply = trap.sprung
     trap = undefined
   }

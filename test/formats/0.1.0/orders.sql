@@ -49,6 +49,10 @@ CREATE TYPE tandem.claimed AS (
 	deaths integer,
 	quarantined boolean
 );
+CREATE DOMAIN tandem.inbox_status AS text
+	CONSTRAINT inbox_status_check CHECK ((VALUE = ANY (ARRAY['pending'::text, 'done'::text, 'compensated'::text, 'parked'::text, 'discarded'::text])));
+CREATE DOMAIN tandem.outbox_status AS text
+	CONSTRAINT outbox_status_check CHECK ((VALUE = ANY (ARRAY['pending'::text, 'published'::text, 'discarded'::text])));
 CREATE FUNCTION tandem.append_inbox(for_subscription text, keep_order boolean, messages jsonb) RETURNS integer
     LANGUAGE plpgsql
     SET enable_seqscan TO 'off'
@@ -143,7 +147,7 @@ CREATE TABLE tandem.inbox (
     causation_id text,
     traceparent text,
     sent_at timestamp with time zone,
-    status text NOT NULL,
+    status tandem.inbox_status NOT NULL,
     attempts integer DEFAULT 0 NOT NULL,
     last_error text,
     next_attempt_at timestamp with time zone,
@@ -158,9 +162,8 @@ CREATE TABLE tandem.inbox (
     failed_at timestamp with time zone,
     received_at timestamp with time zone DEFAULT now() NOT NULL,
     finished_at timestamp with time zone,
-    CONSTRAINT inbox_finished_has_time CHECK (((finished_at IS NULL) = (status = ANY (ARRAY['pending'::text, 'parked'::text])))),
-    CONSTRAINT inbox_only_pending_runs CHECK (((status = 'pending'::text) OR ((next_attempt_at IS NULL) AND (claim_id IS NULL)))),
-    CONSTRAINT inbox_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'done'::text, 'compensated'::text, 'parked'::text, 'discarded'::text])))
+    CONSTRAINT inbox_finished_has_time CHECK (((finished_at IS NULL) = ((status)::text = ANY (ARRAY['pending'::text, 'parked'::text])))),
+    CONSTRAINT inbox_only_pending_runs CHECK ((((status)::text = 'pending'::text) OR ((next_attempt_at IS NULL) AND (claim_id IS NULL))))
 )
 WITH (fillfactor='50', autovacuum_vacuum_scale_factor='0.02', autovacuum_vacuum_threshold='10000');
 CREATE FUNCTION tandem.as_claimed(i tandem.inbox) RETURNS tandem.claimed
@@ -172,7 +175,7 @@ CREATE FUNCTION tandem.as_claimed(i tandem.inbox) RETURNS tandem.claimed
     date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000, i.attempts, i.compensation_reason,
     i.outages, i.outage_ms, i.deaths, i.quarantine is not null)::tandem.claimed
 $$;
-CREATE FUNCTION tandem.claim_inbox(for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer) RETURNS SETOF tandem.claimed
+CREATE FUNCTION tandem.claim_inbox(for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer, wake_ahead boolean DEFAULT false) RETURNS SETOF tandem.claimed
     LANGUAGE plpgsql
     SET enable_seqscan TO 'off'
     SET enable_bitmapscan TO 'off'
@@ -244,6 +247,9 @@ begin
     set claim_id = claim, claimed_until = now() + lease_ms * interval '1 millisecond'
     where i.position = any (heads)
     returning (tandem.as_claimed(i)).*;
+  end if;
+  if wake_ahead and cardinality(heads) = max_rows then
+    perform tandem.wake_inbox(tandem.sleeping_successors(heads));
   end if;
 end $$;
 CREATE FUNCTION tandem.date_routes() RETURNS trigger
@@ -325,6 +331,8 @@ CREATE FUNCTION tandem.finish_inbox(claim uuid, positions bigint[], outcome text
     AS $$
 declare
   owned integer;
+  sleepers bigint[];
+  passed_on integer := 0;
 begin
   if current_setting('transaction_isolation') <> 'read committed' then
     perform tandem.require_read_committed();
@@ -337,7 +345,20 @@ begin
   if owned <> cardinality(positions) then
     raise 'Another worker or an operator took the message over';
   end if;
-  return query select * from tandem.wake_inbox(positions, case when lease_ms is not null then claim end, lease_ms);
+  sleepers := tandem.sleeping_successors(positions);
+  if lease_ms is not null and cardinality(sleepers) > 0 then
+    return query
+    update tandem.inbox i
+    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
+    where i.position = any (sleepers) and i.status = 'pending' and i.next_attempt_at is null
+      and i.size_bytes <= 4194304 / cardinality(sleepers)
+      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
+    returning (tandem.as_claimed(i)).*;
+    get diagnostics passed_on = row_count;
+  end if;
+  if passed_on < cardinality(sleepers) then
+    perform tandem.wake_inbox(sleepers);
+  end if;
 end $$;
 CREATE FUNCTION tandem.mark_published(positions bigint[]) RETURNS void
     LANGUAGE plpgsql
@@ -435,32 +456,24 @@ begin
       hint = 'ALTER ROLE ... SET default_transaction_isolation = ''read committed''';
   end if;
 end $$;
-CREATE FUNCTION tandem.wake_inbox(finished bigint[], claim uuid DEFAULT NULL::uuid, lease_ms integer DEFAULT NULL::integer) RETURNS SETOF tandem.claimed
+CREATE FUNCTION tandem.sleeping_successors(positions bigint[]) RETURNS bigint[]
     LANGUAGE plpgsql
     AS $$
-declare
-  passed_on integer := 0;
-  successors bigint[] := array_remove(array(
-    select (select n.position from tandem.inbox n
+begin
+  return array_remove(array(
+    select (select case when n.status = 'pending' and n.next_attempt_at is null then n.position end
+            from tandem.inbox n
             where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
               and n.position + 0 > f.position
             order by n.position + 0 limit 1)
-    from tandem.inbox f where f.position = any (finished) and f.key is not null), null);
+    from tandem.inbox f where f.position = any (positions) and f.key is not null), null);
+end $$;
+CREATE FUNCTION tandem.wake_inbox(sleepers bigint[]) RETURNS void
+    LANGUAGE plpgsql
+    AS $$
 begin
-  if claim is not null and cardinality(successors) > 0 then
-    return query
-    update tandem.inbox i
-    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null
-      and i.size_bytes <= 4194304 / cardinality(successors)
-      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
-    returning (tandem.as_claimed(i)).*;
-    get diagnostics passed_on = row_count;
-  end if;
-  if passed_on < cardinality(successors) then
-    update tandem.inbox i set next_attempt_at = now()
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null;
-  end if;
+  update tandem.inbox set next_attempt_at = now()
+  where position = any (sleepers) and status = 'pending' and next_attempt_at is null;
 end $$;
 CREATE FUNCTION tandem.wake_outbox(max_rows integer) RETURNS integer
     LANGUAGE plpgsql
@@ -628,16 +641,15 @@ CREATE TABLE tandem.outbox (
     correlation_id text COLLATE pg_catalog."C",
     causation_id text,
     traceparent text,
-    status text DEFAULT 'pending'::text NOT NULL,
+    status tandem.outbox_status DEFAULT 'pending'::text NOT NULL,
     waiting boolean DEFAULT false NOT NULL,
     attempts integer DEFAULT 0 NOT NULL,
     last_error text,
     next_attempt_at timestamp with time zone,
     created_at timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
     published_at timestamp with time zone,
-    CONSTRAINT outbox_only_pending_waits CHECK (((status = 'pending'::text) OR (NOT waiting))),
-    CONSTRAINT outbox_only_waiting_retries CHECK ((waiting OR (next_attempt_at IS NULL))),
-    CONSTRAINT outbox_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'published'::text, 'discarded'::text])))
+    CONSTRAINT outbox_only_pending_waits CHECK ((((status)::text = 'pending'::text) OR (NOT waiting))),
+    CONSTRAINT outbox_only_waiting_retries CHECK ((waiting OR (next_attempt_at IS NULL)))
 )
 WITH (autovacuum_vacuum_scale_factor='0.02', autovacuum_vacuum_threshold='10000');
 ALTER TABLE tandem.outbox ALTER COLUMN "position" ADD GENERATED ALWAYS AS IDENTITY (
@@ -676,32 +688,32 @@ CREATE TABLE tandem.subscriptions (
     ordered boolean NOT NULL,
     paused boolean DEFAULT false NOT NULL
 );
-INSERT INTO public._prisma_migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('ec34fb61-6d55-4071-8cf4-174f141dc43e', 'eadf3b5d388d71673e353efec5ee2c3a86526f6a1b88b1f70cedf43c03255fc4', '2026-12-25 18:09:20.341878+00', '20261201000000_create_orders', NULL, NULL, '2026-12-25 18:09:20.330866+00', 1);
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', NULL, 'compensated', '[{"sku": "mug", "quantity": 1, "unitPrice": 1000}]', 'USD', 1000, 5, 995, 'paid', 'cancelled', NULL, 'insufficient_points', '2026-12-25 18:09:22.158+00', '2026-12-25 18:09:22.158+00', '2026-12-25 18:09:22.471+00');
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, 'parked', '[{"sku": "mug", "quantity": 1, "unitPrice": 1000}]', 'USD', 1000, 0, 1000, 'paid', 'refunded', 10, NULL, '2026-12-25 18:09:22.495+00', '2026-12-25 18:09:22.495+00', '2026-12-25 18:09:22.593+00');
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-aac2-777a-af65-39f2218df494', NULL, 'parked', '[{"sku": "mug", "quantity": 1, "unitPrice": 2000}]', 'USD', 2000, 0, 2000, 'paid', 'placed', NULL, NULL, '2026-12-25 18:09:22.626+00', '2026-12-25 18:09:22.626+00', '2026-12-25 18:09:22.626+00');
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-aade-7267-809f-cdc67c5d1eda', NULL, 'prepared', '[{"sku": "mug", "quantity": 1, "unitPrice": 3000}]', 'USD', 3000, 0, 3000, 'pending', 'awaiting_payment', NULL, NULL, NULL, '2026-12-25 18:09:22.654+00', '2026-12-25 18:09:22.654+00');
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-ab09-736d-b826-f79082f94d9f', NULL, 'queued', '[{"sku": "mug", "quantity": 1, "unitPrice": 4000}]', 'USD', 4000, 0, 4000, 'paid', 'placed', NULL, NULL, '2026-12-25 18:09:22.697+00', '2026-12-25 18:09:22.697+00', '2026-12-25 18:09:22.697+00');
-INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2ae64-ab45-7219-a12c-5f89a728c5b3', NULL, 'pending', '[{"sku": "mug", "quantity": 1, "unitPrice": 5000}]', 'USD', 5000, 0, 5000, 'paid', 'placed', NULL, NULL, '2026-12-25 18:09:22.757+00', '2026-12-25 18:09:22.757+00', '2026-12-25 18:09:22.757+00');
-INSERT INTO tandem.held ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, deliver_at, checks, next_check_at, last_error, requested, decided_by, created_at, decided_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2ae64-aade-7267-809f-cdc67c5d1eda', 'order.placed', 'prepared', '{"userId": "prepared", "orderId": "01a2ae64-aade-7267-809f-cdc67c5d1eda", "currency": "USD", "amountDue": 3000, "redeemPoints": 0}', 121, '01a2ae64-aade-7267-809f-cdc67c5d1eda', '01a2ae64-aade-7267-809f-cdc67c5d1eda', NULL, NULL, 'prepared', NULL, 0, '2026-12-25 18:39:22.657248+00', NULL, NULL, NULL, '2026-12-25 18:09:22.657281+00', NULL);
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (1, 'orders', 'points', '01a2ae64-a9f8-7757-abff-b056ac90be00', 'points.failed', 'compensated', true, '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2ae64-a8ee-72fd-9c1f-b69706a19ec8"}', NULL, 480, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', NULL, '2026-12-25 18:09:22.426+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-25 18:09:22.455383+00', '2026-12-25 18:09:22.479671+00');
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (2, 'orders', 'points', '01a2ae64-aa5b-7874-b0c1-68caa5338337', 'points.applied', 'parked', true, '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75", "pointsEarned": 10, "pointsRedeemed": 0}', NULL, 479, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, '2026-12-25 18:09:22.525+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-25 18:09:22.535101+00', '2026-12-25 18:09:22.545352+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('compensated', '2026-12-25 18:09:22.221237+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('parked', '2026-12-25 18:09:22.496287+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('queued', '2026-12-25 18:09:22.698163+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('pending', '2026-12-25 18:09:22.757772+00');
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('5cd8cf55-1940-42d3-b9a4-5e7bbe644199', 'a81cf3efd7f2d8dbdbed646f9ab9015c9d53549411f88b77a751ea81b655fa15', '2026-12-25 18:09:20.282431+00', '001_outbox', NULL, NULL, '2026-12-25 18:09:20.259652+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('502ccdef-da6f-4b22-8023-a731158c44c5', 'ac29e5f7f2fa61af70704ce5700f1aaf0ee5cf0fd9f3d57b8da459b5c89e0c91', '2026-12-25 18:09:20.299125+00', '002_inbox', NULL, NULL, '2026-12-25 18:09:20.259652+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('87b10fb9-2e15-4867-9921-59d1ea1bbaf8', '1a3e66e8dee9889616840c9b749ef1fcab6443109fe126e37b8c6d9d0499a76c', '2026-12-25 18:09:20.308701+00', '003_held', NULL, NULL, '2026-12-25 18:09:20.259652+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('abc2297f-04b3-476c-801f-48e25940bd8a', '0c5453ed27f83c6f91e57b87b1150657345476766b95491c0d3ae626f98c00d0', '2026-12-25 18:09:20.321156+00', '004_operations', NULL, NULL, '2026-12-25 18:09:20.259652+00', 1);
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', 'order.placed', 'compensated', '{"userId": "compensated", "orderId": "01a2ae64-a8ee-72fd-9c1f-b69706a19ec8", "currency": "USD", "amountDue": 995, "redeemPoints": 5}', 123, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.256097+00', '2026-12-25 18:09:22.31331+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (2, '01a2ae64-aa2d-7006-bd7b-e9202267aa0a', 'order.cancelled', 'compensated', '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2ae64-a8ee-72fd-9c1f-b69706a19ec8", "currency": "USD", "amountDue": 995}', 137, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a9f8-7757-abff-b056ac90be00', NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.478419+00', '2026-12-25 18:09:22.512618+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (3, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', 'order.placed', 'parked', '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75", "currency": "USD", "amountDue": 1000, "redeemPoints": 0}', 119, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.499849+00', '2026-12-25 18:09:22.512618+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (4, '01a2ae64-aaa3-7a44-a39e-82caa9828e73', 'order.refunded', 'parked', '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75"}', 68, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.595829+00', '2026-12-25 18:09:22.632208+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (5, '01a2ae64-aac2-777a-af65-39f2218df494', 'order.placed', 'parked', '{"userId": "parked", "orderId": "01a2ae64-aac2-777a-af65-39f2218df494", "currency": "USD", "amountDue": 2000, "redeemPoints": 0}', 119, '01a2ae64-aac2-777a-af65-39f2218df494', '01a2ae64-aac2-777a-af65-39f2218df494', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.629995+00', '2026-12-25 18:09:22.660093+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (6, '01a2ae64-ab09-736d-b826-f79082f94d9f', 'order.placed', 'queued', '{"userId": "queued", "orderId": "01a2ae64-ab09-736d-b826-f79082f94d9f", "currency": "USD", "amountDue": 4000, "redeemPoints": 0}', 119, '01a2ae64-ab09-736d-b826-f79082f94d9f', '01a2ae64-ab09-736d-b826-f79082f94d9f', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.701615+00', '2026-12-25 18:09:22.73129+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (7, '01a2ae64-ab45-7219-a12c-5f89a728c5b3', 'order.placed', 'pending', '{"userId": "pending", "orderId": "01a2ae64-ab45-7219-a12c-5f89a728c5b3", "currency": "USD", "amountDue": 5000, "redeemPoints": 0}', 120, '01a2ae64-ab45-7219-a12c-5f89a728c5b3', '01a2ae64-ab45-7219-a12c-5f89a728c5b3', NULL, NULL, 'pending', false, 0, NULL, NULL, '2026-12-25 18:09:22.760902+00', NULL);
-INSERT INTO tandem.relay (only_row, holder, lease_until, topology, queues, queues_seen_at, routes) VALUES (true, NULL, NULL, '{"source": "orders", "exchange": "tandem", "subscriptions": [{"name": "points", "types": ["order.placed", "order.refunded"]}], "unsubscribedTypes": ["order.cancelled"]}', '[{"depth": 0, "queue": "tandem.points", "consumers": 0, "subscription": "points"}]', '2026-12-25 18:09:21.8347+00', '[{"type": "order.placed", "since": null, "source": "orders", "subscription": "points"}, {"type": "order.refunded", "since": null, "source": "orders", "subscription": "points"}]');
+INSERT INTO public._prisma_migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('feca183b-365b-44a8-8dfc-8c279778d095', 'eadf3b5d388d71673e353efec5ee2c3a86526f6a1b88b1f70cedf43c03255fc4', '2026-12-26 07:55:56.331374+00', '20261201000000_create_orders', NULL, NULL, '2026-12-26 07:55:56.31072+00', 1);
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-731e-715a-9503-fd5bcccbb885', NULL, 'compensated', '[{"sku": "mug", "quantity": 1, "unitPrice": 1000}]', 'USD', 1000, 5, 995, 'paid', 'cancelled', NULL, 'insufficient_points', '2026-12-26 07:55:59.134+00', '2026-12-26 07:55:59.134+00', '2026-12-26 07:55:59.75+00');
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-75ad-7256-89d6-9be9d2073499', NULL, 'parked', '[{"sku": "mug", "quantity": 1, "unitPrice": 1000}]', 'USD', 1000, 0, 1000, 'paid', 'refunded', 10, NULL, '2026-12-26 07:55:59.789+00', '2026-12-26 07:55:59.789+00', '2026-12-26 07:55:59.924+00');
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-7672-717d-814c-e7e88ae84f42', NULL, 'parked', '[{"sku": "mug", "quantity": 1, "unitPrice": 2000}]', 'USD', 2000, 0, 2000, 'paid', 'placed', NULL, NULL, '2026-12-26 07:55:59.986+00', '2026-12-26 07:55:59.986+00', '2026-12-26 07:55:59.986+00');
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-7695-7049-b76c-7e166c652a79', NULL, 'prepared', '[{"sku": "mug", "quantity": 1, "unitPrice": 3000}]', 'USD', 3000, 0, 3000, 'pending', 'awaiting_payment', NULL, NULL, NULL, '2026-12-26 07:56:00.021+00', '2026-12-26 07:56:00.021+00');
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-76d5-76c1-abb6-1ce218423b1b', NULL, 'queued', '[{"sku": "mug", "quantity": 1, "unitPrice": 4000}]', 'USD', 4000, 0, 4000, 'paid', 'placed', NULL, NULL, '2026-12-26 07:56:00.085+00', '2026-12-26 07:56:00.085+00', '2026-12-26 07:56:00.085+00');
+INSERT INTO public.orders (id, idempotency_key, user_id, items, currency, total, redeem_points, amount_due, payment, status, points_earned, cancel_reason, paid_at, created_at, updated_at) VALUES ('01a2b159-7715-747e-a55d-468796caa4c5', NULL, 'pending', '[{"sku": "mug", "quantity": 1, "unitPrice": 5000}]', 'USD', 5000, 0, 5000, 'paid', 'placed', NULL, NULL, '2026-12-26 07:56:00.149+00', '2026-12-26 07:56:00.149+00', '2026-12-26 07:56:00.149+00');
+INSERT INTO tandem.held ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, deliver_at, checks, next_check_at, last_error, requested, decided_by, created_at, decided_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2b159-7695-7049-b76c-7e166c652a79', 'order.placed', 'prepared', '{"userId": "prepared", "orderId": "01a2b159-7695-7049-b76c-7e166c652a79", "currency": "USD", "amountDue": 3000, "redeemPoints": 0}', 121, '01a2b159-7695-7049-b76c-7e166c652a79', '01a2b159-7695-7049-b76c-7e166c652a79', NULL, NULL, 'prepared', NULL, 0, '2026-12-26 08:26:00.027316+00', NULL, NULL, NULL, '2026-12-26 07:56:00.027363+00', NULL);
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (1, 'orders', 'points', '01a2b159-751e-74f5-ada7-ae2c3c9a8925', 'points.failed', 'compensated', true, '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2b159-731e-715a-9503-fd5bcccbb885"}', NULL, 480, '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', NULL, '2026-12-26 07:55:59.657+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-26 07:55:59.715292+00', '2026-12-26 07:55:59.758095+00');
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (2, 'orders', 'points', '01a2b159-75d9-74b1-bdc0-fec45c43093e', 'points.applied', 'parked', true, '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499", "pointsEarned": 10, "pointsRedeemed": 0}', NULL, 479, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, '2026-12-26 07:55:59.836+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-26 07:55:59.854394+00', '2026-12-26 07:55:59.868352+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('compensated', '2026-12-26 07:55:59.221623+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('parked', '2026-12-26 07:55:59.791264+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('queued', '2026-12-26 07:56:00.086959+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('pending', '2026-12-26 07:56:00.150732+00');
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('3c3766b9-77f4-4639-abc1-21f6f7b6cf77', '31f5c18adb33409823e3ce31e823a95b9fc4d2123cb176fbd54c358bcd879a41', '2026-12-26 07:55:56.250043+00', '001_outbox', NULL, NULL, '2026-12-26 07:55:56.225853+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('426bf12c-5b0b-48d3-8b2c-56b09976c2a5', '46ed7a457be00aba3551c0270c15585be1728eacfea2142eb9ae855d4e60cc2c', '2026-12-26 07:55:56.26603+00', '002_inbox', NULL, NULL, '2026-12-26 07:55:56.225853+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('20696702-b33a-4a74-9337-c10d00625641', '1a3e66e8dee9889616840c9b749ef1fcab6443109fe126e37b8c6d9d0499a76c', '2026-12-26 07:55:56.278195+00', '003_held', NULL, NULL, '2026-12-26 07:55:56.225853+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('96e83669-f45a-4731-9fa6-8faa53b06f27', '0c5453ed27f83c6f91e57b87b1150657345476766b95491c0d3ae626f98c00d0', '2026-12-26 07:55:56.296838+00', '004_operations', NULL, NULL, '2026-12-26 07:55:56.225853+00', 1);
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2b159-731e-715a-9503-fd5bcccbb885', 'order.placed', 'compensated', '{"userId": "compensated", "orderId": "01a2b159-731e-715a-9503-fd5bcccbb885", "currency": "USD", "amountDue": 995, "redeemPoints": 5}', 123, '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.250524+00', '2026-12-26 07:55:59.32546+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (2, '01a2b159-7587-750d-9a07-2952d82745c0', 'order.cancelled', 'compensated', '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2b159-731e-715a-9503-fd5bcccbb885", "currency": "USD", "amountDue": 995}', 137, '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-751e-74f5-ada7-ae2c3c9a8925', NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.75466+00', '2026-12-26 07:55:59.7982+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (3, '01a2b159-75ad-7256-89d6-9be9d2073499', 'order.placed', 'parked', '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499", "currency": "USD", "amountDue": 1000, "redeemPoints": 0}', 119, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.794075+00', '2026-12-26 07:55:59.838553+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (4, '01a2b159-7637-76a3-9441-a61e0acd3f8f', 'order.refunded', 'parked', '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499"}', 68, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.928761+00', '2026-12-26 07:55:59.964709+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (5, '01a2b159-7672-717d-814c-e7e88ae84f42', 'order.placed', 'parked', '{"userId": "parked", "orderId": "01a2b159-7672-717d-814c-e7e88ae84f42", "currency": "USD", "amountDue": 2000, "redeemPoints": 0}', 119, '01a2b159-7672-717d-814c-e7e88ae84f42', '01a2b159-7672-717d-814c-e7e88ae84f42', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.991509+00', '2026-12-26 07:56:00.028565+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (6, '01a2b159-76d5-76c1-abb6-1ce218423b1b', 'order.placed', 'queued', '{"userId": "queued", "orderId": "01a2b159-76d5-76c1-abb6-1ce218423b1b", "currency": "USD", "amountDue": 4000, "redeemPoints": 0}', 119, '01a2b159-76d5-76c1-abb6-1ce218423b1b', '01a2b159-76d5-76c1-abb6-1ce218423b1b', NULL, NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:56:00.0912+00', '2026-12-26 07:56:00.12272+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (7, '01a2b159-7715-747e-a55d-468796caa4c5', 'order.placed', 'pending', '{"userId": "pending", "orderId": "01a2b159-7715-747e-a55d-468796caa4c5", "currency": "USD", "amountDue": 5000, "redeemPoints": 0}', 120, '01a2b159-7715-747e-a55d-468796caa4c5', '01a2b159-7715-747e-a55d-468796caa4c5', NULL, NULL, 'pending', false, 0, NULL, NULL, '2026-12-26 07:56:00.153209+00', NULL);
+INSERT INTO tandem.relay (only_row, holder, lease_until, topology, queues, queues_seen_at, routes) VALUES (true, NULL, NULL, '{"source": "orders", "exchange": "tandem", "subscriptions": [{"name": "points", "types": ["order.placed", "order.refunded"]}], "unsubscribedTypes": ["order.cancelled"]}', '[{"depth": 0, "queue": "tandem.points", "consumers": 0, "subscription": "points"}]', '2026-12-26 07:55:58.617903+00', '[{"type": "order.placed", "since": null, "source": "orders", "subscription": "points"}, {"type": "order.refunded", "since": null, "source": "orders", "subscription": "points"}]');
 INSERT INTO tandem.subscriptions (name, types, compensated_types, ordered, paused) VALUES ('orders', '{points.applied,points.failed}', '{}', true, false);
 SELECT pg_catalog.setval('tandem.actions_id_seq', 1, false);
 SELECT pg_catalog.setval('tandem.held_position_seq', 1, true);
@@ -755,17 +767,17 @@ CREATE INDEX inbox_by_correlation ON tandem.inbox USING btree (correlation_id) W
 CREATE INDEX inbox_due ON tandem.inbox USING btree (subscription, next_attempt_at) WHERE (next_attempt_at IS NOT NULL);
 CREATE INDEX inbox_failures_by_message ON tandem.inbox_failures USING btree ("position");
 CREATE INDEX inbox_failures_by_time ON tandem.inbox_failures USING btree (failed_at);
-CREATE INDEX inbox_finished ON tandem.inbox USING btree (finished_at) WHERE (status = ANY (ARRAY['done'::text, 'discarded'::text]));
+CREATE INDEX inbox_finished ON tandem.inbox USING btree (finished_at) WHERE ((status)::text = ANY (ARRAY['done'::text, 'discarded'::text]));
 CREATE INDEX inbox_finished_by_key ON tandem.inbox USING btree (key) WHERE (finished_at IS NOT NULL);
-CREATE INDEX inbox_given_up ON tandem.inbox USING btree (finished_at) WHERE (status = ANY (ARRAY['compensated'::text, 'discarded'::text]));
+CREATE INDEX inbox_given_up ON tandem.inbox USING btree (finished_at) WHERE ((status)::text = ANY (ARRAY['compensated'::text, 'discarded'::text]));
 CREATE INDEX inbox_unfinished ON tandem.inbox USING btree (key, subscription, (("position" + 0))) WHERE (finished_at IS NULL);
-CREATE INDEX inbox_unusual ON tandem.inbox USING btree (status, "position") WHERE (status = ANY (ARRAY['parked'::text, 'compensated'::text, 'discarded'::text]));
+CREATE INDEX inbox_unusual ON tandem.inbox USING btree (status, "position") WHERE ((status)::text = ANY (ARRAY['parked'::text, 'compensated'::text, 'discarded'::text]));
 CREATE INDEX key_locks_by_age ON tandem.key_locks USING btree (created_at);
 CREATE INDEX outbox_by_correlation ON tandem.outbox USING btree (correlation_id) WHERE (correlation_id IS NOT NULL);
 CREATE INDEX outbox_by_key ON tandem.outbox USING btree (key);
-CREATE INDEX outbox_discarded ON tandem.outbox USING btree ("position") WHERE (status = 'discarded'::text);
+CREATE INDEX outbox_discarded ON tandem.outbox USING btree ("position") WHERE ((status)::text = 'discarded'::text);
 CREATE INDEX outbox_published ON tandem.outbox USING btree (published_at) WHERE (published_at IS NOT NULL);
-CREATE INDEX outbox_ready ON tandem.outbox USING btree ((("position" + 0))) WHERE ((status = 'pending'::text) AND (NOT waiting));
+CREATE INDEX outbox_ready ON tandem.outbox USING btree ((("position" + 0))) WHERE (((status)::text = 'pending'::text) AND (NOT waiting));
 CREATE INDEX outbox_retries ON tandem.outbox USING btree (next_attempt_at) WHERE (next_attempt_at IS NOT NULL);
 CREATE INDEX outbox_waiting ON tandem.outbox USING btree (key, (("position" + 0))) WHERE waiting;
 CREATE TRIGGER date_routes BEFORE UPDATE OF topology ON tandem.relay FOR EACH ROW WHEN ((new.topology IS DISTINCT FROM old.topology)) EXECUTE FUNCTION tandem.date_routes();

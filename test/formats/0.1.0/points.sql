@@ -38,6 +38,10 @@ CREATE TYPE tandem.claimed AS (
 	deaths integer,
 	quarantined boolean
 );
+CREATE DOMAIN tandem.inbox_status AS text
+	CONSTRAINT inbox_status_check CHECK ((VALUE = ANY (ARRAY['pending'::text, 'done'::text, 'compensated'::text, 'parked'::text, 'discarded'::text])));
+CREATE DOMAIN tandem.outbox_status AS text
+	CONSTRAINT outbox_status_check CHECK ((VALUE = ANY (ARRAY['pending'::text, 'published'::text, 'discarded'::text])));
 CREATE FUNCTION tandem.append_inbox(for_subscription text, keep_order boolean, messages jsonb) RETURNS integer
     LANGUAGE plpgsql
     SET enable_seqscan TO 'off'
@@ -132,7 +136,7 @@ CREATE TABLE tandem.inbox (
     causation_id text,
     traceparent text,
     sent_at timestamp with time zone,
-    status text NOT NULL,
+    status tandem.inbox_status NOT NULL,
     attempts integer DEFAULT 0 NOT NULL,
     last_error text,
     next_attempt_at timestamp with time zone,
@@ -147,9 +151,8 @@ CREATE TABLE tandem.inbox (
     failed_at timestamp with time zone,
     received_at timestamp with time zone DEFAULT now() NOT NULL,
     finished_at timestamp with time zone,
-    CONSTRAINT inbox_finished_has_time CHECK (((finished_at IS NULL) = (status = ANY (ARRAY['pending'::text, 'parked'::text])))),
-    CONSTRAINT inbox_only_pending_runs CHECK (((status = 'pending'::text) OR ((next_attempt_at IS NULL) AND (claim_id IS NULL)))),
-    CONSTRAINT inbox_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'done'::text, 'compensated'::text, 'parked'::text, 'discarded'::text])))
+    CONSTRAINT inbox_finished_has_time CHECK (((finished_at IS NULL) = ((status)::text = ANY (ARRAY['pending'::text, 'parked'::text])))),
+    CONSTRAINT inbox_only_pending_runs CHECK ((((status)::text = 'pending'::text) OR ((next_attempt_at IS NULL) AND (claim_id IS NULL))))
 )
 WITH (fillfactor='50', autovacuum_vacuum_scale_factor='0.02', autovacuum_vacuum_threshold='10000');
 CREATE FUNCTION tandem.as_claimed(i tandem.inbox) RETURNS tandem.claimed
@@ -161,7 +164,7 @@ CREATE FUNCTION tandem.as_claimed(i tandem.inbox) RETURNS tandem.claimed
     date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000, i.attempts, i.compensation_reason,
     i.outages, i.outage_ms, i.deaths, i.quarantine is not null)::tandem.claimed
 $$;
-CREATE FUNCTION tandem.claim_inbox(for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer) RETURNS SETOF tandem.claimed
+CREATE FUNCTION tandem.claim_inbox(for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer, wake_ahead boolean DEFAULT false) RETURNS SETOF tandem.claimed
     LANGUAGE plpgsql
     SET enable_seqscan TO 'off'
     SET enable_bitmapscan TO 'off'
@@ -233,6 +236,9 @@ begin
     set claim_id = claim, claimed_until = now() + lease_ms * interval '1 millisecond'
     where i.position = any (heads)
     returning (tandem.as_claimed(i)).*;
+  end if;
+  if wake_ahead and cardinality(heads) = max_rows then
+    perform tandem.wake_inbox(tandem.sleeping_successors(heads));
   end if;
 end $$;
 CREATE FUNCTION tandem.date_routes() RETURNS trigger
@@ -314,6 +320,8 @@ CREATE FUNCTION tandem.finish_inbox(claim uuid, positions bigint[], outcome text
     AS $$
 declare
   owned integer;
+  sleepers bigint[];
+  passed_on integer := 0;
 begin
   if current_setting('transaction_isolation') <> 'read committed' then
     perform tandem.require_read_committed();
@@ -326,7 +334,20 @@ begin
   if owned <> cardinality(positions) then
     raise 'Another worker or an operator took the message over';
   end if;
-  return query select * from tandem.wake_inbox(positions, case when lease_ms is not null then claim end, lease_ms);
+  sleepers := tandem.sleeping_successors(positions);
+  if lease_ms is not null and cardinality(sleepers) > 0 then
+    return query
+    update tandem.inbox i
+    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
+    where i.position = any (sleepers) and i.status = 'pending' and i.next_attempt_at is null
+      and i.size_bytes <= 4194304 / cardinality(sleepers)
+      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
+    returning (tandem.as_claimed(i)).*;
+    get diagnostics passed_on = row_count;
+  end if;
+  if passed_on < cardinality(sleepers) then
+    perform tandem.wake_inbox(sleepers);
+  end if;
 end $$;
 CREATE FUNCTION tandem.mark_published(positions bigint[]) RETURNS void
     LANGUAGE plpgsql
@@ -424,32 +445,24 @@ begin
       hint = 'ALTER ROLE ... SET default_transaction_isolation = ''read committed''';
   end if;
 end $$;
-CREATE FUNCTION tandem.wake_inbox(finished bigint[], claim uuid DEFAULT NULL::uuid, lease_ms integer DEFAULT NULL::integer) RETURNS SETOF tandem.claimed
+CREATE FUNCTION tandem.sleeping_successors(positions bigint[]) RETURNS bigint[]
     LANGUAGE plpgsql
     AS $$
-declare
-  passed_on integer := 0;
-  successors bigint[] := array_remove(array(
-    select (select n.position from tandem.inbox n
+begin
+  return array_remove(array(
+    select (select case when n.status = 'pending' and n.next_attempt_at is null then n.position end
+            from tandem.inbox n
             where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
               and n.position + 0 > f.position
             order by n.position + 0 limit 1)
-    from tandem.inbox f where f.position = any (finished) and f.key is not null), null);
+    from tandem.inbox f where f.position = any (positions) and f.key is not null), null);
+end $$;
+CREATE FUNCTION tandem.wake_inbox(sleepers bigint[]) RETURNS void
+    LANGUAGE plpgsql
+    AS $$
 begin
-  if claim is not null and cardinality(successors) > 0 then
-    return query
-    update tandem.inbox i
-    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null
-      and i.size_bytes <= 4194304 / cardinality(successors)
-      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
-    returning (tandem.as_claimed(i)).*;
-    get diagnostics passed_on = row_count;
-  end if;
-  if passed_on < cardinality(successors) then
-    update tandem.inbox i set next_attempt_at = now()
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null;
-  end if;
+  update tandem.inbox set next_attempt_at = now()
+  where position = any (sleepers) and status = 'pending' and next_attempt_at is null;
 end $$;
 CREATE FUNCTION tandem.wake_outbox(max_rows integer) RETURNS integer
     LANGUAGE plpgsql
@@ -624,16 +637,15 @@ CREATE TABLE tandem.outbox (
     correlation_id text COLLATE pg_catalog."C",
     causation_id text,
     traceparent text,
-    status text DEFAULT 'pending'::text NOT NULL,
+    status tandem.outbox_status DEFAULT 'pending'::text NOT NULL,
     waiting boolean DEFAULT false NOT NULL,
     attempts integer DEFAULT 0 NOT NULL,
     last_error text,
     next_attempt_at timestamp with time zone,
     created_at timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
     published_at timestamp with time zone,
-    CONSTRAINT outbox_only_pending_waits CHECK (((status = 'pending'::text) OR (NOT waiting))),
-    CONSTRAINT outbox_only_waiting_retries CHECK ((waiting OR (next_attempt_at IS NULL))),
-    CONSTRAINT outbox_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'published'::text, 'discarded'::text])))
+    CONSTRAINT outbox_only_pending_waits CHECK ((((status)::text = 'pending'::text) OR (NOT waiting))),
+    CONSTRAINT outbox_only_waiting_retries CHECK ((waiting OR (next_attempt_at IS NULL)))
 )
 WITH (autovacuum_vacuum_scale_factor='0.02', autovacuum_vacuum_threshold='10000');
 ALTER TABLE tandem.outbox ALTER COLUMN "position" ADD GENERATED ALWAYS AS IDENTITY (
@@ -673,25 +685,25 @@ CREATE TABLE tandem.subscriptions (
     paused boolean DEFAULT false NOT NULL
 );
 ALTER TABLE ONLY public.ledger ALTER COLUMN id SET DEFAULT nextval('public.ledger_id_seq'::regclass);
-INSERT INTO public._prisma_migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('31a3254f-cd9c-402c-bebe-d8381c84035a', '395337e038807889a941a3c9fc00dcd5e02cf849b584239b33c80084b66e184d', '2026-12-25 18:09:20.356298+00', '20261201000000_create_users_and_ledger', NULL, NULL, '2026-12-25 18:09:20.347841+00', 1);
-INSERT INTO public.ledger (id, user_id, order_id, kind, points, earned, balance_after, created_at) VALUES (1, 'parked', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', 'order', 10, 10, 10, '2026-12-25 18:09:22.523+00');
+INSERT INTO public._prisma_migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('01cb0e6e-0c93-4b0b-8108-61357958a7c3', '395337e038807889a941a3c9fc00dcd5e02cf849b584239b33c80084b66e184d', '2026-12-26 07:55:56.344803+00', '20261201000000_create_users_and_ledger', NULL, NULL, '2026-12-26 07:55:56.332081+00', 1);
+INSERT INTO public.ledger (id, user_id, order_id, kind, points, earned, balance_after, created_at) VALUES (1, 'parked', '01a2b159-75ad-7256-89d6-9be9d2073499', 'order', 10, 10, 10, '2026-12-26 07:55:59.833+00');
 INSERT INTO public.users (id, status, balance, lifetime_points) VALUES ('parked', 'active', 10, 10);
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (3, 'points', 'orders', '01a2ae64-aaa3-7a44-a39e-82caa9828e73', 'order.refunded', 'parked', true, '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75"}', NULL, 385, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, NULL, '2026-12-25 18:09:22.595+00', 'parked', 1, 'Invalid `prisma.$queryRaw()` invocation:
-Raw query failed. Code: `23514`. Message: `new row for relation "ledger" violates check constraint "no_refunds"`', NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 'retries_exhausted', '2026-12-25 18:09:22.621624+00', '2026-12-25 18:09:22.606247+00', NULL);
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (4, 'points', 'orders', '01a2ae64-aac2-777a-af65-39f2218df494', 'order.placed', 'parked', true, '{"userId": "parked", "orderId": "01a2ae64-aac2-777a-af65-39f2218df494", "currency": "USD", "amountDue": 2000, "redeemPoints": 0}', NULL, 440, '01a2ae64-aac2-777a-af65-39f2218df494', '01a2ae64-aac2-777a-af65-39f2218df494', NULL, NULL, '2026-12-25 18:09:22.629+00', 'pending', 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-25 18:09:22.635651+00', NULL);
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (1, 'points', 'orders', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', 'order.placed', 'compensated', true, '{"userId": "compensated", "orderId": "01a2ae64-a8ee-72fd-9c1f-b69706a19ec8", "currency": "USD", "amountDue": 995, "redeemPoints": 5}', NULL, 449, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', NULL, NULL, '2026-12-25 18:09:22.256+00', 'compensated', 1, 'Cannot redeem 5 of 0 points', NULL, NULL, NULL, 'insufficient_points', 0, 0, 0, NULL, NULL, '2026-12-25 18:09:22.387372+00', '2026-12-25 18:09:22.288625+00', '2026-12-25 18:09:22.430442+00');
-INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (2, 'points', 'orders', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', 'order.placed', 'parked', true, '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75", "currency": "USD", "amountDue": 1000, "redeemPoints": 0}', NULL, 440, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, NULL, '2026-12-25 18:09:22.499+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-25 18:09:22.512417+00', '2026-12-25 18:09:22.526479+00');
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (3, 'points', 'orders', '01a2b159-7637-76a3-9441-a61e0acd3f8f', 'order.refunded', 'parked', true, '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499"}', NULL, 385, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, NULL, '2026-12-26 07:55:59.928+00', 'parked', 1, 'Invalid `prisma.$queryRaw()` invocation:
+Raw query failed. Code: `23514`. Message: `new row for relation "ledger" violates check constraint "no_refunds"`', NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 'retries_exhausted', '2026-12-26 07:55:59.966311+00', '2026-12-26 07:55:59.940877+00', NULL);
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (4, 'points', 'orders', '01a2b159-7672-717d-814c-e7e88ae84f42', 'order.placed', 'parked', true, '{"userId": "parked", "orderId": "01a2b159-7672-717d-814c-e7e88ae84f42", "currency": "USD", "amountDue": 2000, "redeemPoints": 0}', NULL, 440, '01a2b159-7672-717d-814c-e7e88ae84f42', '01a2b159-7672-717d-814c-e7e88ae84f42', NULL, NULL, '2026-12-26 07:55:59.991+00', 'pending', 0, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-26 07:56:00.002401+00', NULL);
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (1, 'points', 'orders', '01a2b159-731e-715a-9503-fd5bcccbb885', 'order.placed', 'compensated', true, '{"userId": "compensated", "orderId": "01a2b159-731e-715a-9503-fd5bcccbb885", "currency": "USD", "amountDue": 995, "redeemPoints": 5}', NULL, 449, '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', NULL, NULL, '2026-12-26 07:55:59.25+00', 'compensated', 1, 'Cannot redeem 5 of 0 points', NULL, NULL, NULL, 'insufficient_points', 0, 0, 0, NULL, NULL, '2026-12-26 07:55:59.582456+00', '2026-12-26 07:55:59.298704+00', '2026-12-26 07:55:59.683022+00');
+INSERT INTO tandem.inbox ("position", subscription, source, message_id, type, key, ordered, data, raw, size_bytes, subject, correlation_id, causation_id, traceparent, sent_at, status, attempts, last_error, next_attempt_at, claim_id, claimed_until, compensation_reason, outages, outage_ms, deaths, quarantine, parked_reason, failed_at, received_at, finished_at) OVERRIDING SYSTEM VALUE VALUES (2, 'points', 'orders', '01a2b159-75ad-7256-89d6-9be9d2073499', 'order.placed', 'parked', true, '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499", "currency": "USD", "amountDue": 1000, "redeemPoints": 0}', NULL, 440, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, NULL, '2026-12-26 07:55:59.794+00', 'done', 1, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, NULL, NULL, '2026-12-26 07:55:59.813919+00', '2026-12-26 07:55:59.84044+00');
 INSERT INTO tandem.inbox_failures (id, "position", attempt, kind, error, stack, failed_at) OVERRIDING SYSTEM VALUE VALUES (1, 1, 1, 'rejection', 'Cannot redeem 5 of 0 points', 'Rejection: Cannot redeem 5 of 0 points
     at Object.applyOrders [as handleBatch] (file:///services/points/dist/apply-orders.js:22:27)
     at process.processTicksAndRejections (node:internal/process/task_queues:95:5)
     at async file:///packages/outbox/dist/inbox/apply.js:27:17
-    at async file:///packages/outbox/dist/outbox/transaction.js:90:23
+    at async file:///packages/outbox/dist/outbox/transaction.js:87:23
     at async Proxy._transactionWithCallback (/node_modules/.pnpm/@prisma+client@7.10.1_prisma@7.10.1_@types+node@20.19.43_@types+react-dom@19.3.0_@types_f40552deef52af2b5befd33927a8f582/node_modules/@prisma/client/runtime/client.js:99:4854)
-    at async runTransaction (file:///packages/outbox/dist/outbox/transaction.js:82:20)
+    at async runTransaction (file:///packages/outbox/dist/outbox/transaction.js:80:20)
     at async apply (file:///packages/outbox/dist/inbox/apply.js:24:16)
     at async Gate.through (file:///packages/outbox/dist/inbox/gate.js:12:20)
     at async runJob (file:///packages/outbox/dist/inbox/run-job.js:26:19)
-    at async #run (file:///packages/outbox/dist/inbox/worker.js:108:25)', '2026-12-25 18:09:22.387372+00');
+    at async #run (file:///packages/outbox/dist/inbox/worker.js:114:25)', '2026-12-26 07:55:59.582456+00');
 INSERT INTO tandem.inbox_failures (id, "position", attempt, kind, error, stack, failed_at) OVERRIDING SYSTEM VALUE VALUES (2, 3, 1, 'error', 'Invalid `prisma.$queryRaw()` invocation:
 Raw query failed. Code: `23514`. Message: `new row for relation "ledger" violates check constraint "no_refunds"`', 'PrismaClientKnownRequestError: Invalid `prisma.$queryRaw()` invocation:
 Raw query failed. Code: `23514`. Message: `new row for relation "ledger" violates check constraint "no_refunds"`
@@ -703,17 +715,17 @@ Raw query failed. Code: `23514`. Message: `new row for relation "ledger" violate
     at async writeEntries (file:///services/points/dist/ledger.js:30:21)
     at async Object.undoOrders [as handleBatch] (file:///services/points/dist/undo-orders.js:20:5)
     at async file:///packages/outbox/dist/inbox/apply.js:27:17
-    at async file:///packages/outbox/dist/outbox/transaction.js:90:23
-    at async Proxy._transactionWithCallback (/node_modules/.pnpm/@prisma+client@7.10.1_prisma@7.10.1_@types+node@20.19.43_@types+react-dom@19.3.0_@types_f40552deef52af2b5befd33927a8f582/node_modules/@prisma/client/runtime/client.js:99:4854)', '2026-12-25 18:09:22.621624+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('compensated', '2026-12-25 18:09:22.42346+00');
-INSERT INTO tandem.key_locks (key, created_at) VALUES ('parked', '2026-12-25 18:09:22.520025+00');
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('10102927-f4ac-42c9-a04f-6d0f07681681', 'a81cf3efd7f2d8dbdbed646f9ab9015c9d53549411f88b77a751ea81b655fa15', '2026-12-25 18:09:20.285663+00', '001_outbox', NULL, NULL, '2026-12-25 18:09:20.259249+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('05f1e04b-2a48-4cc2-a2ec-c5333c34a687', 'ac29e5f7f2fa61af70704ce5700f1aaf0ee5cf0fd9f3d57b8da459b5c89e0c91', '2026-12-25 18:09:20.303991+00', '002_inbox', NULL, NULL, '2026-12-25 18:09:20.259249+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('c024540d-3358-4df1-84bd-adad5f17ad1c', '1a3e66e8dee9889616840c9b749ef1fcab6443109fe126e37b8c6d9d0499a76c', '2026-12-25 18:09:20.318009+00', '003_held', NULL, NULL, '2026-12-25 18:09:20.259249+00', 1);
-INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('3a32dfc7-fb3c-4982-b34f-80b831657821', '0c5453ed27f83c6f91e57b87b1150657345476766b95491c0d3ae626f98c00d0', '2026-12-25 18:09:20.334461+00', '004_operations', NULL, NULL, '2026-12-25 18:09:20.259249+00', 1);
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2ae64-a9f8-7757-abff-b056ac90be00', 'points.failed', 'compensated', '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2ae64-a8ee-72fd-9c1f-b69706a19ec8"}', 104, '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', '01a2ae64-a8ee-72fd-9c1f-b69706a19ec8', NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.426288+00', '2026-12-25 18:09:22.480771+00');
-INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (2, '01a2ae64-aa5b-7874-b0c1-68caa5338337', 'points.applied', 'parked', '{"userId": "parked", "orderId": "01a2ae64-aa3f-7139-b4b4-80e6de2e3f75", "pointsEarned": 10, "pointsRedeemed": 0}', 105, '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', '01a2ae64-aa3f-7139-b4b4-80e6de2e3f75', NULL, 'published', false, 1, NULL, NULL, '2026-12-25 18:09:22.525273+00', '2026-12-25 18:09:22.560166+00');
-INSERT INTO tandem.relay (only_row, holder, lease_until, topology, queues, queues_seen_at, routes) VALUES (true, NULL, NULL, '{"source": "points", "exchange": "tandem", "subscriptions": [{"name": "orders", "types": ["points.applied", "points.failed"]}], "unsubscribedTypes": []}', '[{"depth": 0, "queue": "tandem.orders", "consumers": 0, "subscription": "orders"}]', '2026-12-25 18:09:21.833641+00', '[{"type": "points.applied", "since": null, "source": "points", "subscription": "orders"}, {"type": "points.failed", "since": null, "source": "points", "subscription": "orders"}]');
+    at async file:///packages/outbox/dist/outbox/transaction.js:87:23
+    at async Proxy._transactionWithCallback (/node_modules/.pnpm/@prisma+client@7.10.1_prisma@7.10.1_@types+node@20.19.43_@types+react-dom@19.3.0_@types_f40552deef52af2b5befd33927a8f582/node_modules/@prisma/client/runtime/client.js:99:4854)', '2026-12-26 07:55:59.966311+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('compensated', '2026-12-26 07:55:59.653163+00');
+INSERT INTO tandem.key_locks (key, created_at) VALUES ('parked', '2026-12-26 07:55:59.827106+00');
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('0494f685-4c67-4d4e-8975-9dadfcdaa6a8', '31f5c18adb33409823e3ce31e823a95b9fc4d2123cb176fbd54c358bcd879a41', '2026-12-26 07:55:56.25236+00', '001_outbox', NULL, NULL, '2026-12-26 07:55:56.225233+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('8c625505-e435-418f-aa5c-7ca2afb95f67', '46ed7a457be00aba3551c0270c15585be1728eacfea2142eb9ae855d4e60cc2c', '2026-12-26 07:55:56.276247+00', '002_inbox', NULL, NULL, '2026-12-26 07:55:56.225233+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('d26dce14-2508-477a-aab7-b76ffe28d471', '1a3e66e8dee9889616840c9b749ef1fcab6443109fe126e37b8c6d9d0499a76c', '2026-12-26 07:55:56.292126+00', '003_held', NULL, NULL, '2026-12-26 07:55:56.225233+00', 1);
+INSERT INTO tandem.migrations (id, checksum, finished_at, migration_name, logs, rolled_back_at, started_at, applied_steps_count) VALUES ('993b9489-0702-4e89-932a-6a2c2db7f84e', '0c5453ed27f83c6f91e57b87b1150657345476766b95491c0d3ae626f98c00d0', '2026-12-26 07:55:56.314857+00', '004_operations', NULL, NULL, '2026-12-26 07:55:56.225233+00', 1);
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (1, '01a2b159-751e-74f5-ada7-ae2c3c9a8925', 'points.failed', 'compensated', '{"reason": "insufficient_points", "userId": "compensated", "orderId": "01a2b159-731e-715a-9503-fd5bcccbb885"}', 104, '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', '01a2b159-731e-715a-9503-fd5bcccbb885', NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.657167+00', '2026-12-26 07:55:59.739507+00');
+INSERT INTO tandem.outbox ("position", message_id, type, key, data, size_bytes, subject, correlation_id, causation_id, traceparent, status, waiting, attempts, last_error, next_attempt_at, created_at, published_at) OVERRIDING SYSTEM VALUE VALUES (2, '01a2b159-75d9-74b1-bdc0-fec45c43093e', 'points.applied', 'parked', '{"userId": "parked", "orderId": "01a2b159-75ad-7256-89d6-9be9d2073499", "pointsEarned": 10, "pointsRedeemed": 0}', 105, '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', '01a2b159-75ad-7256-89d6-9be9d2073499', NULL, 'published', false, 1, NULL, NULL, '2026-12-26 07:55:59.836703+00', '2026-12-26 07:55:59.882326+00');
+INSERT INTO tandem.relay (only_row, holder, lease_until, topology, queues, queues_seen_at, routes) VALUES (true, NULL, NULL, '{"source": "points", "exchange": "tandem", "subscriptions": [{"name": "orders", "types": ["points.applied", "points.failed"]}], "unsubscribedTypes": []}', '[{"depth": 0, "queue": "tandem.orders", "consumers": 0, "subscription": "orders"}]', '2026-12-26 07:55:58.246646+00', '[{"type": "points.applied", "since": null, "source": "points", "subscription": "orders"}, {"type": "points.failed", "since": null, "source": "points", "subscription": "orders"}]');
 INSERT INTO tandem.subscriptions (name, types, compensated_types, ordered, paused) VALUES ('points', '{order.placed,order.refunded}', '{order.placed}', true, false);
 SELECT pg_catalog.setval('public.ledger_id_seq', 2, true);
 SELECT pg_catalog.setval('tandem.actions_id_seq', 1, false);
@@ -768,17 +780,17 @@ CREATE INDEX inbox_by_correlation ON tandem.inbox USING btree (correlation_id) W
 CREATE INDEX inbox_due ON tandem.inbox USING btree (subscription, next_attempt_at) WHERE (next_attempt_at IS NOT NULL);
 CREATE INDEX inbox_failures_by_message ON tandem.inbox_failures USING btree ("position");
 CREATE INDEX inbox_failures_by_time ON tandem.inbox_failures USING btree (failed_at);
-CREATE INDEX inbox_finished ON tandem.inbox USING btree (finished_at) WHERE (status = ANY (ARRAY['done'::text, 'discarded'::text]));
+CREATE INDEX inbox_finished ON tandem.inbox USING btree (finished_at) WHERE ((status)::text = ANY (ARRAY['done'::text, 'discarded'::text]));
 CREATE INDEX inbox_finished_by_key ON tandem.inbox USING btree (key) WHERE (finished_at IS NOT NULL);
-CREATE INDEX inbox_given_up ON tandem.inbox USING btree (finished_at) WHERE (status = ANY (ARRAY['compensated'::text, 'discarded'::text]));
+CREATE INDEX inbox_given_up ON tandem.inbox USING btree (finished_at) WHERE ((status)::text = ANY (ARRAY['compensated'::text, 'discarded'::text]));
 CREATE INDEX inbox_unfinished ON tandem.inbox USING btree (key, subscription, (("position" + 0))) WHERE (finished_at IS NULL);
-CREATE INDEX inbox_unusual ON tandem.inbox USING btree (status, "position") WHERE (status = ANY (ARRAY['parked'::text, 'compensated'::text, 'discarded'::text]));
+CREATE INDEX inbox_unusual ON tandem.inbox USING btree (status, "position") WHERE ((status)::text = ANY (ARRAY['parked'::text, 'compensated'::text, 'discarded'::text]));
 CREATE INDEX key_locks_by_age ON tandem.key_locks USING btree (created_at);
 CREATE INDEX outbox_by_correlation ON tandem.outbox USING btree (correlation_id) WHERE (correlation_id IS NOT NULL);
 CREATE INDEX outbox_by_key ON tandem.outbox USING btree (key);
-CREATE INDEX outbox_discarded ON tandem.outbox USING btree ("position") WHERE (status = 'discarded'::text);
+CREATE INDEX outbox_discarded ON tandem.outbox USING btree ("position") WHERE ((status)::text = 'discarded'::text);
 CREATE INDEX outbox_published ON tandem.outbox USING btree (published_at) WHERE (published_at IS NOT NULL);
-CREATE INDEX outbox_ready ON tandem.outbox USING btree ((("position" + 0))) WHERE ((status = 'pending'::text) AND (NOT waiting));
+CREATE INDEX outbox_ready ON tandem.outbox USING btree ((("position" + 0))) WHERE (((status)::text = 'pending'::text) AND (NOT waiting));
 CREATE INDEX outbox_retries ON tandem.outbox USING btree (next_attempt_at) WHERE (next_attempt_at IS NOT NULL);
 CREATE INDEX outbox_waiting ON tandem.outbox USING btree (key, (("position" + 0))) WHERE waiting;
 CREATE TRIGGER date_routes BEFORE UPDATE OF topology ON tandem.relay FOR EACH ROW WHEN ((new.topology IS DISTINCT FROM old.topology)) EXECUTE FUNCTION tandem.date_routes();

@@ -6,6 +6,9 @@
 -- table. `position + 0` serves the same end: it keeps the primary key from standing in for the
 -- partial index that a lookup needs.
 
+-- A domain's check is compiled once for a connection, and a table's for every statement that writes.
+create domain tandem.outbox_status as text check (value in ('pending', 'published', 'discarded'));
+
 create table tandem.outbox (
   position bigint generated always as identity primary key,
   message_id text collate "C" not null unique,
@@ -17,7 +20,7 @@ create table tandem.outbox (
   correlation_id text collate "C",
   causation_id text,
   traceparent text,
-  status text not null default 'pending' check (status in ('pending', 'published', 'discarded')),
+  status tandem.outbox_status not null default 'pending',
   waiting boolean not null default false,
   attempts integer not null default 0,
   last_error text,

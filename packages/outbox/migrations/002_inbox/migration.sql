@@ -16,6 +16,8 @@ create table tandem.subscriptions (
 );
 comment on table tandem.subscriptions is 'What each subscription last said about itself, and whether an operator has paused it.';
 
+create domain tandem.inbox_status as text check (value in ('pending', 'done', 'compensated', 'parked', 'discarded'));
+
 create table tandem.inbox (
   position bigint generated always as identity primary key,
   subscription text collate "C" not null,
@@ -32,7 +34,7 @@ create table tandem.inbox (
   causation_id text,
   traceparent text,
   sent_at timestamptz,
-  status text not null check (status in ('pending', 'done', 'compensated', 'parked', 'discarded')),
+  status tandem.inbox_status not null,
   attempts integer not null default 0,
   last_error text,
   next_attempt_at timestamptz,
@@ -180,8 +182,11 @@ $$;
 
 -- Claims due messages that head their keys. A claim that lapsed means that its process died: the
 -- message goes into quarantine, and from then on only a death while it runs alone counts against it.
+-- `wake_ahead` is for a worker that finishes each message by itself. In a backlog their successors
+-- join the back of the line now, in one statement for all, and finishing finds none left to wake.
 create function tandem.claim_inbox(
-  for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer
+  for_subscription text, claim uuid, max_rows integer, max_bytes integer, lease_ms integer,
+  wake_ahead boolean default false
 ) returns setof tandem.claimed language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 set lock_timeout = '2s' as $$
@@ -255,46 +260,42 @@ begin
     where i.position = any (heads)
     returning (tandem.as_claimed(i)).*;
   end if;
+
+  if wake_ahead and cardinality(heads) = max_rows then
+    perform tandem.wake_inbox(tandem.sleeping_successors(heads));
+  end if;
 end $$;
 
--- Wakes the message after each of these. Call it after the statement that finished them, in the same
--- transaction. Waking one too early is harmless: the claim puts it back to sleep.
--- A worker that has finished the head of a key may pass its claim on, and gets those messages back,
--- up to 4 MiB of them.
-create function tandem.wake_inbox(finished bigint[], claim uuid default null, lease_ms integer default null)
-returns setof tandem.claimed language plpgsql as $$
-declare
-  passed_on integer := 0;
-  successors bigint[] := array_remove(array(
-    select (select n.position from tandem.inbox n
+-- The next message with the key of each of these, where it sleeps. After finishing them, call it in a
+-- later statement of the same transaction.
+create function tandem.sleeping_successors(positions bigint[]) returns bigint[] language plpgsql as $$
+begin
+  return array_remove(array(
+    select (select case when n.status = 'pending' and n.next_attempt_at is null then n.position end
+            from tandem.inbox n
             where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
               and n.position + 0 > f.position
             order by n.position + 0 limit 1)
-    from tandem.inbox f where f.position = any (finished) and f.key is not null), null);
+    from tandem.inbox f where f.position = any (positions) and f.key is not null), null);
+end $$;
+
+-- Waking a message too early is harmless: the claim puts it back to sleep.
+create function tandem.wake_inbox(sleepers bigint[]) returns void language plpgsql as $$
 begin
-  if claim is not null and cardinality(successors) > 0 then
-    return query
-    update tandem.inbox i
-    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null
-      and i.size_bytes <= 4194304 / cardinality(successors)
-      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
-    returning (tandem.as_claimed(i)).*;
-    get diagnostics passed_on = row_count;
-  end if;
-  if passed_on < cardinality(successors) then
-    update tandem.inbox i set next_attempt_at = now()
-    where i.position = any (successors) and i.status = 'pending' and i.next_attempt_at is null;
-  end if;
+  update tandem.inbox set next_attempt_at = now()
+  where position = any (sleepers) and status = 'pending' and next_attempt_at is null;
 end $$;
 
 -- The last statement of a handler's transaction, and its fence: it fails unless the claim still owns
--- every row. Given a lease, it passes the claim on to the next message of each key.
+-- every row. Given a lease, it passes the claim on to the next message of each key, and returns
+-- those, up to 4 MiB of them.
 create function tandem.finish_inbox(claim uuid, positions bigint[], outcome text, lease_ms integer default null)
 returns setof tandem.claimed language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   owned integer;
+  sleepers bigint[];
+  passed_on integer := 0;
 begin
   if current_setting('transaction_isolation') <> 'read committed' then
     perform tandem.require_read_committed();
@@ -307,5 +308,19 @@ begin
   if owned <> cardinality(positions) then
     raise 'Another worker or an operator took the message over';
   end if;
-  return query select * from tandem.wake_inbox(positions, case when lease_ms is not null then claim end, lease_ms);
+
+  sleepers := tandem.sleeping_successors(positions);
+  if lease_ms is not null and cardinality(sleepers) > 0 then
+    return query
+    update tandem.inbox i
+    set next_attempt_at = now(), claim_id = claim, claimed_until = clock_timestamp() + lease_ms * interval '1 millisecond'
+    where i.position = any (sleepers) and i.status = 'pending' and i.next_attempt_at is null
+      and i.size_bytes <= 4194304 / cardinality(sleepers)
+      and not (select s.paused from tandem.subscriptions s where s.name = i.subscription)
+    returning (tandem.as_claimed(i)).*;
+    get diagnostics passed_on = row_count;
+  end if;
+  if passed_on < cardinality(sleepers) then
+    perform tandem.wake_inbox(sleepers);
+  end if;
 end $$;

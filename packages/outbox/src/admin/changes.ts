@@ -61,7 +61,7 @@ export const changes: { [T in Table]: Record<ActionOf<T>, Change> } = {
          set status = 'discarded', finished_at = now(), next_attempt_at = null, claim_id = null,
              claimed_until = null, quarantine = null
          where position = any ($1)`,
-        'select tandem.wake_inbox($1)',
+        'select tandem.wake_inbox(tandem.sleeping_successors($1))',
       ],
       newestFirst: true,
     },

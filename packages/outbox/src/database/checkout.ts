@@ -1,6 +1,7 @@
 import pg from 'pg'
 import { TandemError } from '../errors.ts'
 import { ConnectionFault } from './faults.ts'
+import { BEGIN, canCarryBegin, queryWithBegin, type Statement } from './query-with-begin.ts'
 
 export interface CheckoutRules {
   deadlineMs: number
@@ -11,7 +12,7 @@ export interface CheckoutRules {
 }
 
 const BOUNDARY =
-  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>(?:select [^;]*;)?\s*commit)|(?<rollback>rollback))\s*;?\s*$/i
+  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>(?<last>select [^;]*;)?\s*commit)|(?<rollback>rollback))\s*;?\s*$/i
 const IN_ABORTED_TRANSACTION = '25P02'
 
 /**
@@ -19,9 +20,14 @@ const IN_ABORTED_TRANSACTION = '25P02'
  * - a statement sent after the transaction ended would commit by itself, so it is refused;
  * - COMMIT of an aborted transaction reports success, so here it throws the error that aborted it;
  * - a connection that went silent, or is still in a transaction, is destroyed and never reused.
+ *
+ * It also saves a transaction two round trips, whether pg or Prisma runs it. BEGIN waits to travel with the
+ * first statement, and after `select …; commit` the driver's own COMMIT has nothing left to send.
  */
 class Checkout {
-  #state: 'open' | 'transaction_ended' | 'released' = 'open'
+  #state: 'open' | 'begun' | 'transaction_ended' | 'released' = 'open'
+  #beginUnsent = false
+  #committed = false
   #inFlight = 0
   #lost: Error | undefined
   #abortedBy: unknown
@@ -33,13 +39,20 @@ class Checkout {
     client.on('error', this.#onLost)
   }
 
-  query = (statement: string | pg.QueryConfig, ...rest: unknown[]): unknown => {
+  query = (statement: Statement, ...rest: unknown[]): unknown => {
     const isStream = typeof statement === 'object' && 'submit' in statement
     if (isStream || 'function' === typeof rest.at(-1)) {
       if (this.#state === 'released') throw ended()
+      this.#sendBeginAlone()
       return Reflect.apply(this.client.query, this.client, [statement, ...rest])
     }
-    return this.#run(typeof statement === 'string' ? { text: statement } : statement, rest[0] as unknown[])
+    return this.#run(statement, rest[0] as unknown[])
+  }
+
+  getTransactionStatus = () => {
+    const status = this.client.getTransactionStatus()
+    // The server may not have seen the BEGIN yet.
+    return this.#state === 'begun' && status === 'I' ? 'T' : status
   }
 
   release = (destroy?: Error | boolean): void => {
@@ -50,31 +63,58 @@ class Checkout {
     this.client.release(Boolean(destroy || this.#lost || unfinished))
   }
 
-  async #run(config: pg.QueryConfig, values: unknown[] | undefined): Promise<pg.QueryResult> {
-    const { begin, commit, rollback } = BOUNDARY.exec(config.text)?.groups ?? {}
+  async #run(statement: Statement, values: unknown[] | undefined): Promise<pg.QueryResult> {
+    const text = typeof statement === 'string' ? statement : statement.text
+    const { begin, commit, last, rollback } = BOUNDARY.exec(text)?.groups ?? {}
+    if (commit && !last && this.#committed) return answer('COMMIT')
     if (this.#state === 'released' || (this.#state === 'transaction_ended' && !begin && !rollback))
       throw ended()
-    if (begin) return this.#begin(config.text)
+    if (begin) return this.#begin(text)
     if (commit || rollback) this.#state = 'transaction_ended'
     // A ROLLBACK would queue behind a statement that hangs. Hanging up rolls back as well.
     if (rollback && this.#inFlight > 0) this.#hangUp('The transaction was abandoned')
-    if (rollback && this.#lost) return { command: 'ROLLBACK', rowCount: null, oid: 0, rows: [], fields: [] }
+    if (rollback && this.#lost) return answer('ROLLBACK')
 
     // A pooler may run the next statement on a server connection that never saw the name.
-    const result = await this.#send(this.rules.afterBegin ? { ...config, name: '' } : config, values)
+    const unname = this.rules.afterBegin && typeof statement === 'object'
+    const result = await this.#send(unname ? { ...statement, name: '' } : statement, values)
     if (commit && result.command === 'ROLLBACK') throw this.#abortedBy ?? ended()
-    return result
+    if (commit) this.#committed = true
+    return last && Array.isArray(result) ? result[0] : result
   }
 
   async #begin(text: string): Promise<pg.QueryResult> {
-    this.#state = 'open'
+    this.#state = 'begun'
     this.#abortedBy = undefined
-    const begin = /^\s*begin\s*;?\s*$/i.test(text) ? 'begin isolation level read committed' : text
-    const results = await this.#send({ text: `${begin};${this.rules.afterBegin ?? ''}` })
+    this.#committed = false
+    const plain = /^\s*begin\s*;?\s*$/i.test(text)
+    if (plain && !this.rules.afterBegin) {
+      this.#beginUnsent = true
+      return answer('BEGIN')
+    }
+    const results = await this.#send(`${plain ? BEGIN : text};${this.rules.afterBegin ?? ''}`)
     return Array.isArray(results) ? results[0] : results
   }
 
-  async #send(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+  #submit(statement: Statement, values: unknown[] | undefined): Promise<pg.QueryResult> {
+    if (!this.#beginUnsent || !canCarryBegin(statement, values)) {
+      this.#sendBeginAlone()
+      return this.client.query(statement, values)
+    }
+    this.#beginUnsent = false
+    return queryWithBegin(this.client, statement, values, this.#onBeginFailed)
+  }
+
+  #sendBeginAlone(): void {
+    if (!this.#beginUnsent) return
+    this.#beginUnsent = false
+    this.client.query(BEGIN, (error) => error && this.#onBeginFailed())
+  }
+
+  /** The borrower believes that a transaction is open, so no further statement may reach the server. */
+  #onBeginFailed = (): void => this.#hangUp('The transaction could not begin')
+
+  async #send(statement: Statement, values?: unknown[]): Promise<pg.QueryResult> {
     const { deadlineMs, onSilence } = this.rules
     const timer = setTimeout(() => {
       onSilence()
@@ -82,7 +122,7 @@ class Checkout {
     }, deadlineMs)
     this.#inFlight++
     try {
-      return await this.client.query(config, values)
+      return await this.#submit(statement, values)
     } catch (error) {
       throw this.#explain(error)
     } finally {
@@ -113,6 +153,14 @@ class Checkout {
   }
 }
 
+const answer = (command: string): pg.QueryResult => ({
+  command,
+  rowCount: null,
+  oid: 0,
+  rows: [],
+  fields: [],
+})
+
 const ended = () =>
   new TandemError(
     'transaction_ended',
@@ -124,7 +172,7 @@ export function guardCheckout(client: pg.PoolClient, rules: CheckoutRules): pg.P
   const checkout = new Checkout(client, rules)
   return new Proxy(client, {
     get(target, name) {
-      if (name === 'query' || name === 'release') return checkout[name]
+      if (name === 'query' || name === 'release' || name === 'getTransactionStatus') return checkout[name]
       const value = Reflect.get(target, name)
       return typeof value === 'function' ? value.bind(target) : value
     },

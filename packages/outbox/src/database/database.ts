@@ -5,19 +5,10 @@ import { Pool } from './pool.ts'
 /** Runs one statement. Values are scalars only, which pg and Prisma bind alike. */
 export type Sql = <Row>(text: string, ...values: (string | number | boolean | null)[]) => Promise<Row[]>
 
-export interface Statements {
-  sql: Sql
-  /**
-   * Runs the transaction's last statement, a SELECT with no bound values. With pg the COMMIT
-   * shares its round trip.
-   */
-  last<Row>(text: string): Promise<Row[]>
-}
-
 /** How the library opens transactions of the kind that the application's own code works with. */
 export interface Database<Tx> {
   readonly pool: Pool
-  transaction<T>(timeoutMs: number, work: (tx: Tx, statements: Statements) => Promise<T>): Promise<T>
+  transaction<T>(timeoutMs: number, work: (tx: Tx, sql: Sql) => Promise<T>): Promise<T>
 }
 
 interface PrismaTransaction {
@@ -39,16 +30,10 @@ export function fromPg(pool: Pool): Database<pg.PoolClient> {
     pool: requireGuarded(pool),
     async transaction(_timeoutMs, work) {
       const client = await pool.connect()
-      let committed = false
-      const last = async <Row>(text: string) => {
-        const [selected] = (await client.query(`${text}; commit`)) as unknown as [{ rows: Row[] }]
-        committed = true
-        return selected.rows
-      }
       try {
         await client.query('begin')
-        const result = await work(lend(client), { sql: pgSql(client), last })
-        if (!committed) await client.query('commit')
+        const result = await work(lend(client), pgSql(client))
+        await client.query('commit')
         return result
       } catch (error) {
         // If this fails too, `release` destroys the connection, which also rolls back.
@@ -86,8 +71,8 @@ export function fromPrisma<Tx extends PrismaTransaction>(prisma: PrismaClient<Tx
   return {
     pool: requireGuarded(pool),
     // Prisma's own limits cancel nothing, so they are set beyond those of the pool and the library.
-    transaction: <T>(timeoutMs: number, work: (tx: Tx, statements: Statements) => Promise<T>) =>
-      prisma.$transaction((tx) => work(tx, { sql: prismaSql(tx), last: prismaSql(tx) }), {
+    transaction: <T>(timeoutMs: number, work: (tx: Tx, sql: Sql) => Promise<T>) =>
+      prisma.$transaction((tx) => work(tx, prismaSql(tx)), {
         maxWait: 60_000,
         timeout: timeoutMs + 5000,
       }) as Promise<T>,

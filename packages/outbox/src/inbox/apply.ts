@@ -63,7 +63,7 @@ export async function apply<Tx>(
       if ((await recordFailures(sql, claimId, failures)) !== failures.length) {
         throw new TandemError('claim_lost', 'Another worker or an operator took the message over')
       }
-      const successors = await finishInbox(transaction, { claimId, rows: finished, status, nextLeaseMs })
+      const successors = await finishInbox(sql, { claimId, rows: finished, status, nextLeaseMs })
       return { failures, successors }
     })
   } catch (thrown) {

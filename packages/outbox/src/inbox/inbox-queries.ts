@@ -1,5 +1,5 @@
 import type pg from 'pg'
-import { positionsOf, type Sql, type Statements } from '../database/database.ts'
+import { positionsOf, type Sql } from '../database/database.ts'
 import type { StoredAttributes } from '../events/stored-message.ts'
 import type { Failure } from './outcome.ts'
 import type { Arrival } from './read-delivery.ts'
@@ -62,14 +62,15 @@ export async function recordMarker(pool: pg.Pool, subscription: string, id: stri
 
 export async function claimInbox(
   pool: pg.Pool,
-  claim: { subscription: string; id: string; maxRows: number; leaseMs: number },
+  claim: { subscription: string; id: string; maxRows: number; leaseMs: number; wakeAhead: boolean },
 ): Promise<InboxRow[]> {
-  const { rows } = await pool.query<InboxRow>('select * from tandem.claim_inbox($1, $2, $3, $4, $5)', [
+  const { rows } = await pool.query<InboxRow>('select * from tandem.claim_inbox($1, $2, $3, $4, $5, $6)', [
     claim.subscription,
     claim.id,
     claim.maxRows,
     MAX_CLAIM_BYTES,
     claim.leaseMs,
+    claim.wakeAhead,
   ])
   return rows
 }
@@ -121,17 +122,17 @@ export async function markRunningAlone(pool: pg.Pool, claimId: string, row: Inbo
 }
 
 /**
- * Finishes messages as the transaction's last statement. With `nextLeaseMs` it also claims the next message
- * of each key, and returns those. The values are inlined, which is safe: none comes from a message.
+ * Finishes messages and commits, in one round trip. With `nextLeaseMs` it also claims the next message of each
+ * key, and returns those. That form of query takes no bound values. Inlining is safe: none comes from a message.
  */
 export function finishInbox(
-  { last }: Pick<Statements, 'last'>,
+  sql: Sql,
   finish: { claimId: string; rows: InboxRow[]; status: 'done' | 'compensated'; nextLeaseMs: number | null },
 ): Promise<InboxRow[]> {
   const { claimId, rows, status, nextLeaseMs } = finish
   const columns = nextLeaseMs === null ? 'position' : '*'
-  return last(
-    `select ${columns} from tandem.finish_inbox('${claimId}', '${positionsOf(rows)}', '${status}', ${nextLeaseMs})`,
+  return sql(
+    `select ${columns} from tandem.finish_inbox('${claimId}', '${positionsOf(rows)}', '${status}', ${nextLeaseMs}); commit`,
   )
 }
 

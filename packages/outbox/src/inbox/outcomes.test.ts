@@ -195,6 +195,27 @@ test('an unordered subscription lets a message pass a failing one with its key',
   expect(await t.deliver({ key: 'a', n: 2 })).toMatchObject({ status: 'done' })
 })
 
+test('in a backlog, a successor that was woken ahead still waits for its failing predecessor', async () => {
+  const t = await setUp(
+    {
+      async handle(message, context) {
+        if (message.data.n === 3 && context.attempt === 1) throw new Error('boom')
+        await recordEffect(message, context)
+      },
+    },
+    { concurrency: 1 },
+  )
+  await t.deliver({ key: 'first', n: -1 })
+  await t.rows('update tandem.subscriptions set paused = true')
+  for (const n of range(30)) await t.deliver({ key: `k${n % 10}`, n }, `m${n}`)
+  await t.rows('update tandem.subscriptions set paused = false')
+  await t.deliver({ key: 'last', n: -1 })
+  expect(await t.effects('k3')).toEqual([])
+
+  await t.retry('m3')
+  for (const key of range(10)) expect(await t.effects(`k${key}`)).toEqual([key, key + 10, key + 20])
+})
+
 test.each([true, false])(
   'a batch fails messages singly, and one that throws blames nobody (ordered: %s)',
   async (ordered) => {

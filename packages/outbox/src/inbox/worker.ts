@@ -102,7 +102,13 @@ export class Worker<Tx> {
     const maxRows = batching ? batchSize : concurrency * 4
     const id = randomUUID()
     const { sender, leaseMs } = this.options
-    const rows = await claimInbox(sender.db.pool, { subscription: name, id, maxRows, leaseMs })
+    const rows = await claimInbox(sender.db.pool, {
+      subscription: name,
+      id,
+      maxRows,
+      leaseMs,
+      wakeAhead: !batching,
+    })
     this.#waiting.push(...planJobs(this.subscription, id, rows))
     this.#startJobs()
     const full = rows.length === maxRows

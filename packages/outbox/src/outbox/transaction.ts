@@ -1,4 +1,4 @@
-import type { Database, Sql, Statements } from '../database/database.ts'
+import type { Database, Sql } from '../database/database.ts'
 import { IDLE_IN_TRANSACTION_MS } from '../database/pool.ts'
 import { requireInteger, TandemError } from '../errors.ts'
 import type { EventType, Message } from '../events/define-event.ts'
@@ -53,18 +53,14 @@ export interface Sender<Tx> {
 
 /** One open transaction, with its messages. */
 export class Transaction<Tx> {
-  readonly sql: Sql
-  readonly last: Statements['last']
   readonly #writer: Writer
   readonly #decisions: Promise<DecisionResult>[] = []
 
   constructor(
     private readonly sender: Sender<Tx>,
     readonly tx: Tx,
-    { sql, last }: Statements,
+    readonly sql: Sql,
   ) {
-    this.sql = sql
-    this.last = last
     this.#writer = new Writer(sql)
   }
 
@@ -147,9 +143,8 @@ export async function runTransaction<Tx, T>(
     (() => new TandemError('transaction_timeout', `The transaction outlasted ${ms} ms`))
   let messages = 0
 
-  const result = await sender.db.transaction(ms, (tx, statements) =>
+  const result = await sender.db.transaction(ms, (tx, sql) =>
     withDeadline({ ms, error, cancel }, async (signal) => {
-      const { sql } = statements
       if (lockTimeoutMs !== undefined)
         await setLocal(sql, 'lock_timeout', requireInteger('lockTimeoutMs', lockTimeoutMs, 1))
       if (ms > DEFAULT_TIMEOUT_MS) {
@@ -159,7 +154,7 @@ export async function runTransaction<Tx, T>(
           ms + IDLE_IN_TRANSACTION_MS - DEFAULT_TIMEOUT_MS,
         )
       }
-      const transaction = new Transaction(sender, tx, statements)
+      const transaction = new Transaction(sender, tx, sql)
       const value = await work(transaction, signal)
       messages = await transaction.close()
       return value
