@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { PrismaPg } from '@prisma/adapter-pg'
 import { fromPrisma } from '@tandem/outbox'
 import { describe, expect, test } from 'vitest'
@@ -81,6 +82,22 @@ describe.each([
       })),
     )
   })
+})
+
+test.each([
+  ['names its statements', { statementNameGenerator: ({ sql }) => hash('sha1', sql) }, {}],
+  ['adds comments', {}, { comments: [() => ({ application: 'journal' })] }],
+])('a Prisma client that %s applies each message at the first attempt', async (_, adapter, client) => {
+  const journal = await startJournal()
+  const open = (pool) =>
+    fromPrisma(new PrismaClient({ adapter: new PrismaPg(pool, adapter), ...client }), pool)
+  const outcomes = []
+  const observer = { settled: ({ outcome }) => outcomes.push(outcome) }
+  await journal.startRelay()
+  await journal.startWorker({ driver: { ...prismaDriver, open }, observer })
+  await journal.sendMany(20)
+  await journal.verify()
+  expect(outcomes).toEqual(Array(20).fill('done'))
 })
 
 test('four workers and a restart give a failing message exactly 11 attempts, none early, and one compensation', async () => {

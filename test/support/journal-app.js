@@ -36,6 +36,7 @@ export async function startJournalWorker(options) {
     exchange,
     logger,
     leaseMs,
+    observer: options.observer,
   })
   const write = (tx, messages, outcome) =>
     driver.run(

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { createFixture } from '../../test/fixture.ts'
+import { createFixture, Ping } from '../../test/fixture.ts'
 
 const INSERT = 'insert into effects (n) values ($1) returning n'
 const circular = {}
@@ -78,4 +78,37 @@ test('a last statement commits with its rows, and fails in a transaction that wa
   await client.query('select 1 / $1', [0]).catch(() => {})
   await expect(client.query('select 7 as n; commit')).rejects.toMatchObject({ code: '22012' })
   await expect(client.query('commit')).rejects.toMatchObject({ code: 'transaction_ended' })
+})
+
+test.each([
+  ['no statement', () => {}],
+  ['a value that pg cannot send', (client) => client.query(INSERT, [circular]).catch(() => {})],
+  ['a value that PostgreSQL refuses', (client) => client.query(INSERT, ['one']).catch(() => {})],
+])('a connection released after BEGIN and %s does not swallow the next write', async (_case, use) => {
+  const f = await createFixture({ max: 1 })
+  const client = await f.pool.connect()
+  await client.query('begin')
+  await use(client)
+  client.release()
+
+  await f.pool.query(INSERT, [1])
+  expect(await f.count('effects')).toBe(1)
+})
+
+test.each(['commit', 'end', 'abort', 'commit work', 'rollback transaction'])(
+  'enqueue refuses a client after %s',
+  async (end) => {
+    const { f, client } = await borrow()
+    await client.query('begin')
+    await client.query(end)
+    expect(() => f.tandem().enqueue(client, Ping, { n: 1 })).toThrow('open transaction')
+  },
+)
+
+test('a statement with a callback is refused once its transaction has ended', async () => {
+  const { f, client } = await borrow()
+  await client.query('begin')
+  await client.query('rollback')
+  await expect(promisify(client.query)(INSERT, [1])).rejects.toMatchObject({ code: 'transaction_ended' })
+  expect(await f.count('effects')).toBe(0)
 })

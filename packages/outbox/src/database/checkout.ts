@@ -1,3 +1,4 @@
+import { callbackify } from 'node:util'
 import pg from 'pg'
 import { TandemError } from '../errors.ts'
 import { ConnectionFault } from './faults.ts'
@@ -11,8 +12,9 @@ export interface CheckoutRules {
   onSilence(): void
 }
 
+// Prisma may append a comment to a statement.
 const BOUNDARY =
-  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>(?<last>select [^;]*;)?\s*commit)|(?<rollback>rollback))\s*;?\s*$/i
+  /^\s*(?:(?<begin>begin|start transaction)\b[^;]*|(?<commit>(?<last>select [^;]*;)?\s*commit)|(?<rollback>rollback))[\s;]*(?:\/\*(?:(?!\*\/).)*\*\/\s*)?$/i
 const IN_ABORTED_TRANSACTION = '25P02'
 
 /**
@@ -25,8 +27,10 @@ const IN_ABORTED_TRANSACTION = '25P02'
  * first statement, and after `select …; commit` the driver's own COMMIT has nothing left to send.
  */
 class Checkout {
-  #state: 'open' | 'begun' | 'transaction_ended' | 'released' = 'open'
+  #state: 'open' | 'transaction_ended' | 'released' = 'open'
   #beginUnsent = false
+  /** pg learns of a BEGIN from the server's status, which is sure to have come only once a statement has succeeded. */
+  #beginUnconfirmed = false
   #committed = false
   #inFlight = 0
   #lost: Error | undefined
@@ -40,26 +44,26 @@ class Checkout {
   }
 
   query = (statement: Statement, ...rest: unknown[]): unknown => {
-    const isStream = typeof statement === 'object' && 'submit' in statement
-    if (isStream || 'function' === typeof rest.at(-1)) {
-      if (this.#state === 'released') throw ended()
+    if (typeof statement === 'object' && 'submit' in statement) {
+      if (this.#state !== 'open') throw ended()
       this.#sendBeginAlone()
       return Reflect.apply(this.client.query, this.client, [statement, ...rest])
     }
-    return this.#run(statement, rest[0] as unknown[])
+    const callback = typeof rest.at(-1) === 'function' ? (rest.pop() as () => void) : undefined
+    const run = () => this.#run(statement, rest[0] as unknown[])
+    return callback ? callbackify(run)(callback) : run()
   }
 
   getTransactionStatus = () => {
     const status = this.client.getTransactionStatus()
-    // The server may not have seen the BEGIN yet.
-    return this.#state === 'begun' && status === 'I' ? 'T' : status
+    return status === 'I' && (this.#beginUnsent || this.#beginUnconfirmed) ? 'T' : status
   }
 
   release = (destroy?: Error | boolean): void => {
     if (this.#state === 'released') return
     this.#state = 'released'
     this.client.off('error', this.#onLost)
-    const unfinished = this.#inFlight > 0 || this.client.getTransactionStatus() !== 'I'
+    const unfinished = this.#inFlight > 0 || this.getTransactionStatus() !== 'I'
     this.client.release(Boolean(destroy || this.#lost || unfinished))
   }
 
@@ -75,8 +79,8 @@ class Checkout {
     if (rollback && this.#inFlight > 0) this.#hangUp('The transaction was abandoned')
     if (rollback && this.#lost) return answer('ROLLBACK')
 
-    // A pooler may run the next statement on a server connection that never saw the name.
-    const unname = this.rules.afterBegin && typeof statement === 'object'
+    // A name fits one command only, and a pooler may pick a server connection that never saw it.
+    const unname = (last || this.rules.afterBegin) && typeof statement === 'object'
     const result = await this.#send(unname ? { ...statement, name: '' } : statement, values)
     if (commit && result.command === 'ROLLBACK') throw this.#abortedBy ?? ended()
     if (commit) this.#committed = true
@@ -84,12 +88,13 @@ class Checkout {
   }
 
   async #begin(text: string): Promise<pg.QueryResult> {
-    this.#state = 'begun'
+    this.#state = 'open'
     this.#abortedBy = undefined
     this.#committed = false
     const plain = /^\s*begin\s*;?\s*$/i.test(text)
     if (plain && !this.rules.afterBegin) {
       this.#beginUnsent = true
+      this.#beginUnconfirmed = true
       return answer('BEGIN')
     }
     const results = await this.#send(`${plain ? BEGIN : text};${this.rules.afterBegin ?? ''}`)
@@ -120,9 +125,12 @@ class Checkout {
       onSilence()
       this.#hangUp(`The database did not answer within ${deadlineMs} ms`)
     }, deadlineMs)
+    const followsBegin = this.#beginUnconfirmed
     this.#inFlight++
     try {
-      return await this.#submit(statement, values)
+      const result = await this.#submit(statement, values)
+      if (followsBegin) this.#beginUnconfirmed = false
+      return result
     } catch (error) {
       throw this.#explain(error)
     } finally {
