@@ -102,6 +102,20 @@ export async function releaseClaim(pool: pg.Pool, claimId: string, rows: InboxRo
   )
 }
 
+/** Hands back the messages to which these, once finished, passed the claim on. */
+export async function releaseSuccessors(pool: pg.Pool, claimId: string, rows: InboxRow[]): Promise<void> {
+  await pool.query(
+    `update tandem.inbox set claim_id = null, claimed_until = null
+     where claim_id = $1 and position = any (array(
+       select (select n.position from tandem.inbox n
+               where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
+                 and n.position + 0 > f.position
+               order by n.position + 0 limit 1)
+       from tandem.inbox f where f.position = any ($2) and f.ordered and f.finished_at is not null))`,
+    [claimId, positionsOf(rows)],
+  )
+}
+
 /** The rows that the claim still owns. The lock waits for a COMMIT whose answer was lost. */
 export async function stillClaimed(pool: pg.Pool, claimId: string, rows: InboxRow[]): Promise<InboxRow[]> {
   const owned = await pool.query<{ position: string }>(

@@ -12,6 +12,7 @@ import {
   markRunningAlone,
   recordFailures,
   releaseClaim,
+  releaseSuccessors,
   stillClaimed,
 } from './inbox-queries.ts'
 import { type Failure, judgeFailure } from './outcome.ts'
@@ -39,8 +40,11 @@ export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise
   const { pool } = env.sender.db
   const { claimId, rows } = job
   const [first] = rows
+  // A COMMIT whose answer was lost may have claimed more messages. Left to lapse, each would count a death.
+  const afterLostAnswer = () => persist(env, () => releaseSuccessors(pool, claimId, rows))
   const record = async (failure: Failure) => {
     if (await persist(env, () => recordFailures(pgSql(pool), claimId, [failure]))) report(env, first, failure)
+    else await afterLostAnswer()
     return []
   }
   if ('refusal' in job) return record(job.refusal)
@@ -64,6 +68,7 @@ export async function runJob<Tx>(env: JobEnvironment<Tx>, job: Job<Tx>): Promise
       'batch failed, running its messages singly',
     )
     const unfinished = await persist(env, () => stillClaimed(pool, claimId, rows))
+    if (unfinished.length < rows.length) await afterLostAnswer()
     return unfinished.map((row) => ({ ...job, rows: [row] }))
   }
   if (!applied) return []
