@@ -433,6 +433,23 @@ describe('on a database alone', () => {
     expect(report.notChecked).toEqual([expect.stringMatching(/^1 messages .* no broker URL/)])
   })
 
+  test('an action that loses a deadlock is made again', async () => {
+    const { admin, pool, sql } = await alone()
+    await sql(`select tandem.enqueue('t', 'k', '1', id => id) from unnest('{first,second}'::text[]) id`)
+    const worker = await pool.connect()
+    const lock = (id) => worker.query('select from tandem.outbox where message_id = $1 for update', [id])
+    await worker.query('begin')
+    await worker.query(`set local deadlock_timeout = '1min'; set local lock_timeout = 0`)
+    await lock('second')
+    const discard = admin.act('outbox', 'discard', { key: 'k' }, by)
+    const blocked = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`
+    await until(async () => (await sql(blocked)).length)
+    await lock('first')
+    await worker.query('commit')
+    worker.release()
+    expect(await discard).toMatchObject({ changed: 2 })
+  })
+
   test('bad input is refused before it reaches a row', async () => {
     const { admin } = await alone()
     const queries = [

@@ -1,10 +1,15 @@
 import type { Pool } from 'pg'
+import { sqlState } from '../database/faults.ts'
 import type { Queryable } from './select.ts'
 
+const DEADLOCK = '40P01'
+
+/** Workers lock rows in an order of their own, so `work` is run again if it loses a deadlock to one. */
 export async function inTransaction<Result>(
   pool: Pool,
   isolation: 'read committed' | 'repeatable read',
   work: (tx: Queryable) => Promise<Result>,
+  retries = 3,
 ): Promise<Result> {
   const client = await pool.connect()
   try {
@@ -18,6 +23,7 @@ export async function inTransaction<Result>(
   } catch (error) {
     // Closing the connection rolls back, whatever state it is in.
     client.release(true)
+    if (retries > 0 && sqlState(error) === DEADLOCK) return inTransaction(pool, isolation, work, retries - 1)
     throw error
   }
 }
