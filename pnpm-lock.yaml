@@ -194,6 +194,9 @@ importers:
       typebox:
         specifier: ^1.4.7
         version: 1.4.7
+      uuid:
+        specifier: ^11.1.1
+        version: 11.1.1
     devDependencies:
       cloudevents:
         specifier: ^10.0.0

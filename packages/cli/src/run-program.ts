@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander'
-import { describeError } from './describe-error.ts'
+import { errorLine } from './error-line.ts'
 import { UsageError } from './usage-error.ts'
 
 /** Runs the command line. Exit status 0 is fine, 1 is a finding or a failure, 2 is wrong usage. */
@@ -15,7 +15,7 @@ export async function runProgram(program: Command): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2
     } else {
-      console.error(`error: ${describeError(error)}`)
+      console.error(`error: ${errorLine(error)}`)
       process.exitCode = error instanceof UsageError ? 2 : 1
     }
   }

@@ -17,7 +17,6 @@ export {
   type EventType,
   type Message,
 } from './events/define-event.ts'
-export type { CheckBack, Decider, Decision, DecisionResult } from './held/check-back.ts'
 export { delays, exponential, fixed, type RetryPolicy, rocketMqLadder } from './inbox/retry.ts'
 export type {
   BatchContext,
@@ -29,6 +28,7 @@ export type {
 } from './inbox/subscription.ts'
 export { applyMigrations, pendingMigrations } from './migrations/runner.ts'
 export { assertSchema, migrate, migrationSql } from './migrations/schema.ts'
+export type { CheckBack, Decider, Decision, DecisionResult } from './outbox/check-back.ts'
 export type { MessageOptions } from './outbox/draft.ts'
 export type { Enqueue, EnqueueOptions, Outbox, TransactionOptions } from './outbox/transaction.ts'
 export type { Enqueued } from './outbox/writer.ts'

@@ -4,7 +4,6 @@ import { type CallerTransaction, callerSql, type Database } from './database/dat
 import { createListener, createRelayWaker } from './database/wake-ups.ts'
 import { requireInteger, TandemError } from './errors.ts'
 import type { EventType } from './events/define-event.ts'
-import { type CheckBack, withDefaults } from './held/check-back.ts'
 import { Checker } from './held/checker.ts'
 import { Gate } from './inbox/gate.ts'
 import { registerSubscription } from './inbox/inbox-queries.ts'
@@ -12,6 +11,7 @@ import { Intake } from './inbox/intake.ts'
 import { type Subscription, SubscriptionDefinition, type SubscriptionOptions } from './inbox/subscription.ts'
 import { Worker } from './inbox/worker.ts'
 import { assertSchema } from './migrations/schema.ts'
+import { type CheckBack, withDefaults } from './outbox/check-back.ts'
 import {
   draftEnqueue,
   type EnqueueOptions,

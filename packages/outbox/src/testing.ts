@@ -1,6 +1,6 @@
+import { v7 as uuidv7 } from 'uuid'
 import { TandemError } from './errors.ts'
 import type { EventType } from './events/define-event.ts'
-import { timeOrderedId } from './events/message-id.ts'
 import { appendInbox, registerSubscription } from './inbox/inbox-queries.ts'
 import { readDelivery } from './inbox/read-delivery.ts'
 import { partsOf, type Tandem } from './tandem.ts'
@@ -55,7 +55,7 @@ export function createTestKit<Tx>(tandem: Tandem<Tx>): TestKit {
   }
 
   return {
-    async deliver(name, event, data, { id = timeOrderedId() } = {}) {
+    async deliver(name, event, data, { id = uuidv7() } = {}) {
       const { subscription } = workerOf(name)
       const body = JSON.stringify({
         specversion: '1.0',

@@ -1,7 +1,7 @@
 import { assertSchema, createPool, type Pool, pendingMigrations, sqlState } from '@tandem/outbox'
 import { type connectionSettings, type SettingsOf, StartupError } from './settings.ts'
 
-export interface Database {
+export interface ServiceDatabase {
   pool: Pool
   /** For probes and metrics, so that they neither wait behind the work nor add to its queue. */
   probePool: Pool
@@ -15,7 +15,7 @@ export interface Database {
 export function openDatabase(
   applicationName: string,
   settings: SettingsOf<typeof connectionSettings>,
-): Database {
+): ServiceDatabase {
   const { DATABASE_URL: url, DATABASE_POOL_SIZE: max } = settings
   const pool = createPool(url, { applicationName, max, connectTimeoutMs: 3000 })
   const probePool = createPool(url, {

@@ -1,5 +1,5 @@
 export type { App } from './app.ts'
-export { type Database, openDatabase } from './database.ts'
+export { openDatabase, type ServiceDatabase } from './database.ts'
 export { serveDocs } from './docs.ts'
 export { hidePasswords } from './hide-passwords.ts'
 export { measureBacklog, measureRelay, measureSubscriber, observeMessages } from './metrics.ts'

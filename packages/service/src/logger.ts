@@ -3,14 +3,14 @@ import { type DestinationStream, type Logger, pino } from 'pino'
 import { hidePasswords } from './hide-passwords.ts'
 
 /** Drivers hang whole clients, options and rows on their errors, so only these fields are logged. */
-function describeError(error: unknown, depth = 0): unknown {
+function serializeError(error: unknown, depth = 0): unknown {
   if (!(error instanceof Error)) return error
   return {
     type: error.name,
     message: error.message,
     code: 'code' in error ? error.code : undefined,
     stack: error.stack,
-    cause: depth < 3 ? describeError(error.cause, depth + 1) : undefined,
+    cause: depth < 3 ? serializeError(error.cause, depth + 1) : undefined,
   }
 }
 
@@ -20,7 +20,7 @@ export function createLogger(name: string, level: string, destination?: Destinat
     {
       level,
       base: { name, pid: process.pid, hostname: hostname() },
-      serializers: { err: (error: unknown) => describeError(error) },
+      serializers: { err: (error: unknown) => serializeError(error) },
       hooks: { streamWrite: hidePasswords },
     },
     destination,

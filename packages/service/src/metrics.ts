@@ -1,7 +1,7 @@
 import type { Observer } from '@tandem/outbox'
 import { type Backlog, readBacklog } from '@tandem/outbox/admin'
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client'
-import type { Database } from './database.ts'
+import type { ServiceDatabase } from './database.ts'
 import { orElse } from './or-else.ts'
 
 // No label holds a key, an id or an error: those are unbounded, and are the users' data.
@@ -73,7 +73,7 @@ export function observeMessages(registry: Registry): Observer {
 }
 
 /** Gauges of a database's unfinished messages. Every process on that database reports the same values. */
-export function measureBacklog(registry: Registry, { probePool }: Pick<Database, 'probePool'>): void {
+export function measureBacklog(registry: Registry, { probePool }: Pick<ServiceDatabase, 'probePool'>): void {
   // The gauges of one scrape, and scrapes that overlap, share one query.
   let reading: Promise<Backlog | undefined> | undefined
   function read() {

@@ -1,7 +1,7 @@
 import { type ActionOf, actions, statuses, type Table, trace } from '@tandem/outbox/admin'
 import { type App, hidePasswords, notFound, pageParameters } from '@tandem/service'
 import { type TProperties, Type } from 'typebox'
-import { type Database, toProblem } from './databases.ts'
+import { type ConsoleDatabase, toProblem } from './databases.ts'
 import type { Setup } from './setup.ts'
 
 // The schemas give the shapes. The library judges the values, as it does for the command line.
@@ -31,9 +31,9 @@ const params = fields({ database: text })
 const reading = { timeoutMs: 15_000 }
 const acting = { timeoutMs: 600_000 }
 
-export function addApiRoutes(app: App, databases: Database[]): void {
+export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
   const base = '/api/databases/:database'
-  function database({ database: name }: { database: string }): Database {
+  function database({ database: name }: { database: string }): ConsoleDatabase {
     const found = databases.find((one) => one.name === name)
     if (!found) throw notFound('database')
     return found

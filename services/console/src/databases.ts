@@ -1,6 +1,13 @@
 import { assertSchema, createPool } from '@tandem/outbox'
 import { type Admin, AdminError, createAdmin, type NamedDatabase } from '@tandem/outbox/admin'
-import { hidePasswords, Problem, type SettingsOf, StartupError, setting } from '@tandem/service'
+import {
+  connectionSettings,
+  hidePasswords,
+  Problem,
+  type SettingsOf,
+  StartupError,
+  setting,
+} from '@tandem/service'
 
 const optionalUrl = setting.optional(setting.databaseUrl)
 
@@ -8,25 +15,31 @@ export const databaseSettings = {
   ORDERS_DATABASE_URL: optionalUrl,
   POINTS_DATABASE_URL: optionalUrl,
   DATABASE_URL: optionalUrl,
+  DATABASE_POOL_SIZE: connectionSettings.DATABASE_POOL_SIZE,
 }
 
-export interface Database extends NamedDatabase {
+export interface ConsoleDatabase extends NamedDatabase {
   /** Runs an operation, and turns its failure into a `Problem`. */
   ask<Answer>(operation: (admin: Admin) => Promise<Answer>): Promise<Answer>
 }
 
 /** The services' databases, or else the one at DATABASE_URL. Nothing connects before it is asked. */
-export function openDatabases(settings: SettingsOf<typeof databaseSettings>): Database[] {
-  const { ORDERS_DATABASE_URL: orders, POINTS_DATABASE_URL: points, DATABASE_URL: url } = settings
+export function openDatabases(settings: SettingsOf<typeof databaseSettings>): ConsoleDatabase[] {
+  const {
+    ORDERS_DATABASE_URL: orders,
+    POINTS_DATABASE_URL: points,
+    DATABASE_URL: url,
+    DATABASE_POOL_SIZE: max,
+  } = settings
   if (orders || points) {
-    return Object.entries({ orders, points }).flatMap(([name, url]) => (url ? [open(name, url)] : []))
+    return Object.entries({ orders, points }).flatMap(([name, url]) => (url ? [open(name, url, max)] : []))
   }
-  if (url) return [open(new URL(url).pathname.slice(1) || 'default', url)]
+  if (url) return [open(new URL(url).pathname.slice(1) || 'default', url, max)]
   throw new StartupError('The console needs DATABASE_URL, or ORDERS_DATABASE_URL and POINTS_DATABASE_URL')
 }
 
-function open(name: string, url: string): Database {
-  const pool = createPool(url, { applicationName: 'console', max: 5, connectTimeoutMs: 2000 })
+function open(name: string, url: string, max: number): ConsoleDatabase {
+  const pool = createPool(url, { applicationName: 'console', max, connectTimeoutMs: 2000 })
   const admin = createAdmin({ name, pool })
   let schemaChecked = false
   return {

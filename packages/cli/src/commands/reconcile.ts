@@ -26,7 +26,7 @@ const duration = (flags: string, description: string) =>
 export function reconcileCommand(): Command {
   const description =
     'Check, across both services, that no message is lost and that orders, ledger and balances agree'
-  return withActorOptions(operatorCommand('reconcile', description))
+  return withActorOptions(operatorCommand('reconcile', description, { readsBoth: true }))
     .option('--repair', 'republish what the broker lost')
     .option('--amqp-url <url>', "the broker (default: the local stack's, or AMQP_URL)")
     .addOption(

@@ -1,10 +1,10 @@
-import type { Problem, Status } from '@tandem/outbox/admin'
+import type { Status, StatusProblem } from '@tandem/outbox/admin'
 import { type Command, Option } from 'commander'
 import { askEach, type DatabaseOptions, operatorCommand, withDatabases } from '../operator/databases.ts'
 import { formatDuration, parseDuration } from '../operator/durations.ts'
 import { printJson, printLine, printTable } from '../operator/terminal.ts'
 
-type Judged = Status & { problems: Problem[] }
+type Judged = Status & { problems: StatusProblem[] }
 
 export function statusCommand(): Command {
   const maxAge = new Option('--max-age <duration>', 'how long a message may wait').argParser(parseDuration)

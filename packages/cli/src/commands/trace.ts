@@ -10,7 +10,8 @@ import {
 import { printJson, printLine, printNotice, printTable, shorten } from '../operator/terminal.ts'
 
 export function traceCommand(): Command {
-  return operatorCommand('trace', "Show an order's timeline across both services, and what it waits for")
+  const description = "Show an order's timeline across both services, and what it waits for"
+  return operatorCommand('trace', description, { readsBoth: true })
     .argument('<id>', 'order id, or any correlation id or message id')
     .action((id: string, options: DatabaseOptions) =>
       withDatabases({ databaseUrl: options.databaseUrl }, async (databases) => {

@@ -5,8 +5,8 @@ import { UsageError } from '../usage-error.ts'
 import {
   actorOf,
   askEach,
-  type Database,
   type DatabaseOptions,
+  type OpenedDatabase,
   operatorCommand,
   withActorOptions,
   withDatabases,
@@ -27,7 +27,7 @@ export function actionCommand<T extends Table>(table: T, action: ActionOf<T>, de
       if (Object.values(filter).every((value) => value === undefined)) {
         throw new UsageError('Give message ids, or a filter such as --status')
       }
-      const act = ({ admin }: Database, narrowing: Filter, dryRun: boolean) =>
+      const act = ({ admin }: OpenedDatabase, narrowing: Filter, dryRun: boolean) =>
         admin.act(table, action, { ...filter, ...narrowing }, { ...actorOf(options), dryRun })
 
       await withDatabases(options, async (databases) => {
@@ -93,8 +93,8 @@ const total = (results: ActResult[]) => ({
 
 async function findUnknown(
   ids: string[],
-  databases: Database[],
-  survey: (database: Database, id: string) => Promise<ActResult>,
+  databases: OpenedDatabase[],
+  survey: (database: OpenedDatabase, id: string) => Promise<ActResult>,
 ) {
   const unknown = []
   for (const id of ids) {

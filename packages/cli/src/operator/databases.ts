@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os'
 import type { Actor, Admin, NamedDatabase } from '@tandem/outbox/admin'
 import { Command, InvalidArgumentError, Option } from 'commander'
-import { describeError } from '../describe-error.ts'
+import { errorLine } from '../error-line.ts'
 import { findStackFile, stackHome } from '../stack-file.ts'
 import { UsageError } from '../usage-error.ts'
 import { printNotice } from './terminal.ts'
@@ -12,11 +12,14 @@ export interface DatabaseOptions {
   json?: boolean
 }
 
-export type Database = NamedDatabase & { admin: Admin }
+export type OpenedDatabase = NamedDatabase & { admin: Admin }
 
 /** A command with the options that say where to look and how to answer. */
-export function operatorCommand(name: string, description: string): Command {
-  const service = new Option('--service <name>', 'a service of the local stack (default: both)')
+export function operatorCommand(name: string, description: string, { readsBoth = false } = {}): Command {
+  const help = readsBoth
+    ? 'has no effect: both services are read'
+    : 'a service of the local stack (default: both)'
+  const service = new Option('--service <name>', help)
   return new Command(name)
     .description(description)
     .addOption(service.choices(['orders', 'points']).conflicts('databaseUrl'))
@@ -53,7 +56,7 @@ export function parseLimit(text: string): number {
 /** Opens the chosen databases for the time of `work`. */
 export async function withDatabases(
   options: DatabaseOptions,
-  work: (databases: Database[]) => Promise<void>,
+  work: (databases: OpenedDatabase[]) => Promise<void>,
 ) {
   const urls = options.databaseUrl ? nameUrls(options.databaseUrl) : serviceUrls(options.service)
   const { createPool } = await import('@tandem/outbox')
@@ -75,7 +78,10 @@ export async function withDatabases(
 }
 
 /** Asks each database. One that fails is reported, sets the exit status, and does not hide the others. */
-export async function askEach<Answer>(databases: Database[], ask: (database: Database) => Promise<Answer>) {
+export async function askEach<Answer>(
+  databases: OpenedDatabase[],
+  ask: (database: OpenedDatabase) => Promise<Answer>,
+) {
   const { assertSchema } = await import('@tandem/outbox')
   const { AdminError } = await import('@tandem/outbox/admin')
   const results = await Promise.all(
@@ -85,11 +91,11 @@ export async function askEach<Answer>(databases: Database[], ask: (database: Dat
         return { database, answer: await ask(database) }
       } catch (error) {
         if (error instanceof AdminError) throw error
-        return { database, error: describeError(error) }
+        return { database, error: errorLine(error) }
       }
     }),
   )
-  const answers: { database: Database; answer: Answer }[] = []
+  const answers: { database: OpenedDatabase; answer: Answer }[] = []
   const unreachable: { database: string; error: string }[] = []
   for (const { database, answer, error } of results) {
     if (error === undefined) answers.push({ database, answer })
@@ -101,7 +107,7 @@ export async function askEach<Answer>(databases: Database[], ask: (database: Dat
 
 export function reportUnreachable(unreachable: { database: string; error: string }[]): void {
   for (const { database, error } of unreachable) {
-    printNotice(`error: ${database}: ${describeError(error)}`)
+    printNotice(`error: ${database}: ${errorLine(error)}`)
     process.exitCode = 1
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describeError } from '../describe-error.ts'
+import { errorLine } from '../error-line.ts'
 import type { StackLog } from './stack-log.ts'
 
 const FIRST_DELAY_MS = 100
@@ -43,7 +43,7 @@ export async function keepRunning(name: string, part: Part, { log, signal, onRes
         onRestart()
         return log.info(`${name} is running again, as pid ${part.pid}`)
       } catch (error) {
-        if (!signal.aborted) log.warn(describeError(error))
+        if (!signal.aborted) log.warn(errorLine(error))
       }
     }
   }

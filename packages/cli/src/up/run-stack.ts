@@ -8,7 +8,7 @@ import {
   startPostgres,
   startRabbitmq,
 } from '@tandem/servers'
-import { describeError } from '../describe-error.ts'
+import { errorLine } from '../error-line.ts'
 import { loadService } from '../load-service.ts'
 import { removeStackFile, type StackFile, stackHome, writeStackFile } from '../stack-file.ts'
 import { checkPorts } from './check-ports.ts'
@@ -84,7 +84,7 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
     for (const service of ['orders', 'points'] as const) {
       const { migrate } = await loadService[service]()
       await migrate(urls[service]).catch((cause: unknown) => {
-        throw new Error(`The ${service} database could not be migrated: ${describeError(cause)}`, { cause })
+        throw new Error(`The ${service} database could not be migrated: ${errorLine(cause)}`, { cause })
       })
     }
     return urls
@@ -101,7 +101,7 @@ export async function runStack({ json }: { json: boolean }): Promise<void> {
         parts.set(each.name, await startService(each, log, signal)),
       ),
     )
-    await broker.saveQueueNames?.().catch((error) => log.warn(describeError(error)))
+    await broker.saveQueueNames?.().catch((error) => log.warn(errorLine(error)))
     signal.throwIfAborted()
 
     const describeStack = (): StackFile => ({

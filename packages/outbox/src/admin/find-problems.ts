@@ -1,15 +1,15 @@
 import type { Status } from './types.ts'
 
-export interface Problem {
+export interface StatusProblem {
   kind: 'parked' | 'too_old' | 'no_process' | 'no_broker'
   text: string
 }
 
 /** What in a status needs a person: parked messages, work older than `maxAgeMs`, and missing processes. */
-export function findProblems(status: Status, maxAgeMs = 60_000): Problem[] {
+export function findProblems(status: Status, maxAgeMs = 60_000): StatusProblem[] {
   const { backlog, processes, queues } = status
-  const problems: Problem[] = []
-  const report = (kind: Problem['kind'], text: string) => problems.push({ kind, text })
+  const problems: StatusProblem[] = []
+  const report = (kind: StatusProblem['kind'], text: string) => problems.push({ kind, text })
   const checkAge = (what: string, ageMs: number | null) => {
     if (ageMs !== null && ageMs > maxAgeMs)
       report('too_old', `${what} has waited ${Math.round(ageMs / 1000)} s`)

@@ -1,6 +1,6 @@
 export { AdminError } from './admin-error.ts'
 export { createAdmin } from './create-admin.ts'
-export { findProblems, type Problem } from './find-problems.ts'
+export { findProblems, type StatusProblem } from './find-problems.ts'
 export { readBacklog } from './read-backlog.ts'
 export { type ReconcileOptions, reconcileMessages } from './reconcile/reconcile-messages.ts'
 export { type Finding, Report } from './reconcile/report.ts'

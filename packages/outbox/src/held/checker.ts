@@ -1,13 +1,13 @@
 import type pg from 'pg'
 import { isDatabaseFault } from '../database/faults.ts'
 import { toMessage } from '../events/stored-message.ts'
+import type { Decision, RegisteredCheckBack } from '../outbox/check-back.ts'
+import { HELD_COLUMNS, type HeldRow } from '../outbox/decide-held.ts'
 import { runTransaction, type Sender } from '../outbox/transaction.ts'
 import { describeError } from '../runtime/describe-error.ts'
 import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import { withDeadline } from '../runtime/time.ts'
-import type { Decision, RegisteredCheckBack } from './check-back.ts'
-import { HELD_COLUMNS, type HeldRow } from './decide-held.ts'
 
 const CONCURRENCY = 32
 const LEASE_MARGIN_MS = 5000

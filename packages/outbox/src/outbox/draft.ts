@@ -1,6 +1,6 @@
+import { v7 as uuidv7 } from 'uuid'
 import { TandemError } from '../errors.ts'
 import type { EventType, Message } from '../events/define-event.ts'
-import { timeOrderedId } from '../events/message-id.ts'
 import { attributeProblem, payloadProblem } from '../events/storable.ts'
 import type { StoredAttributes } from '../events/stored-message.ts'
 import { activeTraceparent } from '../runtime/tracing.ts'
@@ -47,7 +47,8 @@ export function draftMessage<Data>(
   }
 
   const { causedBy, hold } = options
-  const id = checked('id', options.id ?? null) ?? timeOrderedId()
+  // Ids that grow with time keep inserts at one end of each index on them.
+  const id = checked('id', options.id ?? null) ?? uuidv7()
   const attributes: StoredAttributes = {
     message_id: id,
     type: event.type,

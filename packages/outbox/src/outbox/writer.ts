@@ -1,6 +1,6 @@
 import type { Sql } from '../database/database.ts'
 import { TandemError } from '../errors.ts'
-import { appendHeld } from '../held/append-held.ts'
+import { appendHeld } from './append-held.ts'
 import type { Draft } from './draft.ts'
 
 export interface Enqueued {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeError } from './describe-error.ts'
+import { errorLine } from './error-line.ts'
 
 test.for([
   [new Error('no postgres://app:p@ss@db:5432/x here'), 'no postgres://app:***@db:5432/x here'],
@@ -12,5 +12,5 @@ test.for([
   ],
   [null, 'null'],
 ])('an error is described in one line, without secrets (%#)', ([error, line]) => {
-  expect(describeError(error)).toBe(line)
+  expect(errorLine(error)).toBe(line)
 })

@@ -1,6 +1,6 @@
 import { requireInteger } from '../errors.ts'
 import type { Message } from '../events/define-event.ts'
-import type { Enqueue } from '../outbox/transaction.ts'
+import type { Enqueue } from './transaction.ts'
 
 export type Decision = 'commit' | 'rollback'
 export type Decider = 'caller' | 'check' | 'operator'

@@ -1,7 +1,7 @@
 import { hidePasswords } from '@tandem/service/hide-passwords'
 
 /** One line for a terminal: no control characters, and no password from a URL. */
-export function describeError(error: unknown): string {
+export function errorLine(error: unknown): string {
   return hidePasswords(messageOf(error))
     .replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ')
     .trim()
