@@ -33,7 +33,7 @@ test.each([
   await f.relay()
   await f.rows(`select tandem.append_inbox('main', true, $1)`, JSON.stringify(messages))
   const cut = proxy.cutCommitReply('insert into effects')
-  tandem.subscription('main').on(Ping, handler)
+  tandem.subscription('main', { batchSize: 4 }).on(Ping, handler)
   await tandem.start()
   await cut
 
