@@ -24,7 +24,7 @@ export function HistoryPage() {
             {items.length > 0 ? (
               <ActionTable actions={items} />
             ) : (
-              <Empty icon={ScrollText} title={`Nobody has acted on ${database}`} />
+              <Empty icon={ScrollText} title={`Nobody has acted on the ${database} database`} />
             )}
             <Pager nextCursor={nextCursor}>{plural(items.length, 'action')}, newest first</Pager>
           </section>
