@@ -73,9 +73,9 @@ describe('lists', () => {
     const userId = newUser()
     const items = Array(2000).fill({ sku: 'mug', name: 'n'.repeat(256), quantity: 1, unitPrice: 1 })
     const ids = []
-    for (let count = 0; count < 9; count++) ids.unshift((await shop.place(userId, 0, { items })).id)
+    for (let count = 0; count < 3; count++) ids.unshift((await shop.place(userId, 0, { items })).id)
     const pages = await allPages(`${services.orders}/orders?userId=${userId}&limit=500`)
-    expect(pages.map((page) => page.map(({ id }) => id))).toEqual([ids.slice(0, 7), ids.slice(7)])
+    expect(pages.map((page) => page.map(({ id }) => id))).toEqual([ids.slice(0, 2), ids.slice(2)])
   })
 
   test('a page holds 50 unless told otherwise', async () => {

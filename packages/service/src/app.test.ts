@@ -104,7 +104,7 @@ describe('overload', () => {
     const { app, lines } = build({ env, slowWork })
     const url = await app.listen({ host: '127.0.0.1', port: 0 })
     const send = (path, method = 'POST') => fetch(url + path, { method, headers: { connection: 'close' } })
-    return { app, send, lines }
+    return { app, send, lines, url }
   }
 
   test('a request past the bound is refused at once, probes are not, and room comes back', async () => {
@@ -127,6 +127,36 @@ describe('overload', () => {
     expect((await send('/bodyless')).status).toBe(200)
     await app.close()
   })
+
+  test.each(['with a length', 'in chunks'])(
+    'large bodies sent %s take turns, and small ones pass them',
+    async (how) => {
+      const finishers = []
+      let most = 0
+      const { app, send, url } = await listening({ REQUEST_TIMEOUT_MS: '600000' }, () => {
+        return new Promise((finish) => {
+          most = Math.max(most, finishers.push(finish))
+        })
+      })
+      const text = '{}'.padEnd(2 ** 20)
+      const statuses = []
+      const large = async () => {
+        const body = how === 'in chunks' ? new Blob([text]).stream() : text
+        const headers = { 'content-type': 'application/json' }
+        statuses.push((await fetch(`${url}/slow`, { method: 'POST', headers, body, duplex: 'half' })).status)
+      }
+      const all = Array.from({ length: 66 }, large)
+      await vi.waitUntil(() => finishers.length >= 3 && statuses.length >= 2, 30_000)
+      expect((await send('/bodyless')).status).toBe(200)
+      await vi.waitUntil(() => {
+        for (const finish of finishers.splice(0)) finish({})
+        return statuses.length === all.length
+      }, 30_000)
+      expect([most, statuses]).toEqual([3, [503, 503, ...Array(64).fill(200)]])
+      app.server.closeAllConnections()
+      await app.close()
+    },
+  )
 
   test('a request past its deadline gets a 503, and its late end logs no error', async () => {
     let fail

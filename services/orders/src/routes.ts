@@ -1,5 +1,5 @@
 import type { Tandem } from '@tandem/outbox'
-import { type App, pageParameters, traceparentOf } from '@tandem/service'
+import { type App, awaitRoom, pageParameters, traceparentOf } from '@tandem/service'
 import { PageOf, problems, takeTurns } from '@tandem/shop'
 import { Identifier } from '@tandem/shop/events'
 import { Type } from 'typebox'
@@ -80,7 +80,7 @@ export function addRoutes(
         response: { 200: PageOf(Order, orders.completed), ...problems({}) },
       },
     },
-    (request) => listOrders(prisma, request.query),
+    (request) => listOrders(prisma, request.query, (bytes) => awaitRoom(request, bytes)),
   )
 
   app.get(
