@@ -16,9 +16,11 @@ import { Quarantine } from './inbox/gate.ts'
 import { type Middleware, requireMiddleware } from './inbox/middleware.ts'
 import { createPoll } from './inbox/poll.ts'
 import { registerSubscription } from './inbox/register-subscription.ts'
+import { Room } from './inbox/room.ts'
 import { type Subscription, SubscriptionDefinition, type SubscriptionOptions } from './inbox/subscription.ts'
 import { Worker } from './inbox/worker.ts'
 import { Intake } from './intake/intake.ts'
+import { Rounds } from './intake/rounds.ts'
 import type { EventType } from './message/define-event.ts'
 import { draftMessage, type EnqueueHook } from './message/draft.ts'
 import { assertSchema } from './migrations/schema.ts'
@@ -139,6 +141,7 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
   const checker = new Checker(sender, logger)
   const retention = createRetention(pool, logger, inboxExpiries(retentionDays))
   const quarantine = new Quarantine()
+  const room = new Room()
   const workers = new Map<string, Worker<Tx>>()
   const intakes: Intake<Tx>[] = []
   let duties: Duty[] | undefined
@@ -149,6 +152,7 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
   }
 
   function createDuties(): Duty[] {
+    const rounds = new Rounds(pool, logger)
     let broker: SharedBroker | undefined
     let receiptsBroker: SharedBroker | undefined
     for (const [name, { subscription, wake }] of workers) {
@@ -160,6 +164,7 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
           pool,
           broker,
           receiptsBroker,
+          rounds,
           exchange,
           subscription,
           retentionDays,
@@ -181,6 +186,7 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
     })
     return [
       ...intakes,
+      rounds,
       ...workers.values(),
       createPoll(pool, logger, workers),
       checker,
@@ -221,7 +227,7 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
       const via = { exchange, queue: queueName(exchange, name) }
       workers.set(
         name,
-        new Worker(subscription, { sender, quarantine, logger, observer, leaseMs, middleware, via }),
+        new Worker(subscription, { sender, quarantine, room, logger, observer, leaseMs, middleware, via }),
       )
       return subscription
     },

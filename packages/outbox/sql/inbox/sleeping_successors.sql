@@ -8,5 +8,6 @@ begin
             where n.finished_at is null and n.key = f.key and n.subscription = f.subscription
               and n.position + 0 > f.position
             order by n.position + 0 limit 1)
-    from tandem.inbox f where f.position = any (positions) and f.key is not null), null);
+    from (select key, subscription, min(position) as position from tandem.inbox
+          where position = any (positions) and key is not null group by key, subscription) f), null);
 end $$;

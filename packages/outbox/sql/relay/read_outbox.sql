@@ -1,7 +1,7 @@
 -- The next messages to publish, apart from those that the relay already holds. All is decided in one
 -- snapshot, so every pending predecessor of a row to publish is ahead of it in the result or in
--- `in_memory`. A row behind a waiting one comes back `blocked` and starts to wait itself: that is
--- why a stuck key costs later reads nothing.
+-- `in_memory`. A row behind a waiting one comes back `blocked` and starts to wait itself, as do a few
+-- times as many behind it: that is why a stuck key costs later reads nothing.
 create or replace function tandem.read_outbox(
   max_rows integer, max_bytes integer, in_memory bigint[], busy_keys text[], knows_versions boolean default false
 ) returns table (
@@ -30,7 +30,13 @@ begin
      order by o.position + 0 limit max_rows)
   ), set_aside as (
     update tandem.outbox o set waiting = true
-    where o.position = any (array(select c.position from candidates c where c.blocked)) and o.status = 'pending'
+    where o.status = 'pending' and o.position = any (array(
+      select behind.position
+      from (select c.key, min(c.position) as first, count(*) as met from candidates c where c.blocked group by c.key) stuck,
+        lateral (select b.position, b.waiting from tandem.outbox b
+                 where b.published_at is null and b.status <> 'discarded' and b.key = stuck.key and b.position + 0 >= stuck.first
+                 order by b.position + 0 limit 4 * stuck.met) behind
+      where not behind.waiting))
   )
   select c.position::text, c.blocked, c.message_id collate "default", c.type, c.key collate "default",
          case when not c.blocked then c.data::text end, c.subject, c.correlation_id collate "default",

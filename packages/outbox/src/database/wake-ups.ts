@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
 import type { Logger } from '../runtime/logger.ts'
-import { Loop } from '../runtime/loop.ts'
+import { Loop, WHEN_WOKEN } from '../runtime/loop.ts'
 import { pause } from '../runtime/time.ts'
 import type { Pool } from './pool.ts'
 
@@ -55,5 +55,5 @@ export function createListener(pool: Pool, logger: Logger, wake: Partial<Record<
       client.release(true)
     }
   }
-  return new Loop({ duty: 'listen', logger, everyMs: 3_600_000, pass })
+  return new Loop({ duty: 'listen', logger, everyMs: WHEN_WOKEN, pass })
 }

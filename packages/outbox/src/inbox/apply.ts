@@ -28,7 +28,7 @@ export interface Applier<Tx> extends Caller<Tx> {
   /** Set when plain handlers may share commits. */
   shares: Shares | undefined
   /** The lease with which finished messages pass their claim to the next of each key, or null not to. */
-  nextLeaseMs(messages: number): number | null
+  nextLeaseMs(messages: number, shared?: boolean): number | null
 }
 
 interface Runnable<Tx> {
@@ -98,7 +98,7 @@ export async function apply<Tx>(env: Applier<Tx>, job: Runnable<Tx>, onCall: () 
 /** Does `work` and changes the messages' state, in one transaction. */
 function commitWith<Tx>(
   env: Applier<Tx>,
-  { claimId, rows }: Runnable<Tx>,
+  { claimId, rows, handler }: Runnable<Tx>,
   runs: Runs,
   limit: { timeoutMs?: number; timeoutError?: () => Error },
   work: (transaction: Transaction<Tx>, signal: AbortSignal) => unknown,
@@ -111,7 +111,7 @@ function commitWith<Tx>(
     backlog,
     lockTimeoutMs: rows.length > 1 ? BATCH_LOCK_TIMEOUT_MS : undefined,
   }
-  const nextLeaseMs = env.nextLeaseMs(rows.length)
+  const nextLeaseMs = env.nextLeaseMs(rows.length, rows.length > 1 && !handler.handleBatch)
 
   async function inside(transaction: Transaction<Tx>, signal: AbortSignal): Promise<Applied> {
     const { guard } = transaction

@@ -49,18 +49,15 @@ export function callInTransaction<Tx>(
   const alone = runs.length === 1
   const reason = row.compensation_reason
   const { tx, sql } = transaction
-  const context = {
-    ...transaction.outbox(alone ? message : undefined, idsFor(caller, runs)),
-    tx,
-    sql,
-    signal,
-  }
+  const outbox = transaction.outbox(alone ? message : undefined, idsFor(caller, runs))
+  // A spread would cost a quick handler a tenth of its time in Node.
+  const context = Object.assign(outbox, { tx, sql, signal })
 
   return around(caller, runs, tx, signal, () => {
     if (reason !== null) return handler.compensate?.(message, { ...context, reason })
     if (alone && handler.handle) {
       const payload = { data: row.data, version: row.version }
-      return handler.handle(message, { ...context, payload, attempt: row.attempts + 1 })
+      return handler.handle(message, Object.assign(context, { payload, attempt: row.attempts + 1 }))
     }
 
     const byMessage = new Map(runs.map((run) => [run.message, run]))

@@ -35,13 +35,13 @@ export function mayShare<Tx>({ subscription }: Planner<Tx>, handler: Handler<Tx>
 export const headersOf = <Tx>({ middleware }: Planner<Tx>, row: InboxRow): string =>
   middleware.length > 0 ? JSON.stringify({ ...row.headers, tracestate: undefined }) : ''
 
-export function planJobs<Tx>(planner: Planner<Tx>, claimId: string, rows: InboxRow[]): Job<Tx>[] {
+/** Plain handlers share a transaction only when there are more messages than `slots` for them. */
+export function planJobs<Tx>(planner: Planner<Tx>, claimId: string, rows: InboxRow[], slots = 1): Job<Tx>[] {
   const { subscription, shares } = planner
   const jobs: Job<Tx>[] = []
   const batches = new Map<string, Rows>()
   const seen = new Map<string, number>()
-  // Messages share a transaction only when there are more of them than slots.
-  const shareSize = Math.min(shares?.size ?? 1, Math.ceil(rows.length / subscription.concurrency))
+  const shareSize = Math.min(shares?.size ?? 1, Math.ceil(rows.length / slots))
   for (const row of rows) {
     const handler = handlerFor(subscription, row)
     if ('outcome' in handler) {

@@ -168,6 +168,17 @@ test('a run of a key stops at a message that has come back, and can be handed ba
   expect(await run()).toEqual(['k1', 'k2'])
 })
 
+test('finishing a run wakes a message that has come back into its middle', async () => {
+  const f = await createFixture()
+  await f.receive(range(5).map((n) => ({ key: 'k', n })))
+  const claimId = randomUUID()
+  await f.rows(`update tandem.inbox set claim_id = $1 where position in (1, 2, 4)`, claimId)
+  await f.rows(`select from tandem.finish_inbox($1, '{1,2,4}', 'done')`, claimId)
+  expect(await f.rows('select message_id from tandem.inbox where next_attempt_at is not null')).toEqual([
+    { message_id: 'k2' },
+  ])
+})
+
 test('shareCommits must be true or false', async () => {
   const f = await createFixture()
   expect(() => f.tandem().subscription('main', { shareCommits: 'yes' })).toThrow(

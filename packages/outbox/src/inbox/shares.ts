@@ -2,7 +2,7 @@
 
 import type { Guard } from '../database/guard.ts'
 
-const MAX_SHARE = 50
+const MAX_SHARE = 200
 /** No handler begins later than this in a shared transaction, which bounds how long its locks are held. */
 const SHARE_MS = 100
 /** One handler that hangs would keep the others' messages waiting for the whole of its own timeout. */

@@ -9,10 +9,12 @@ type Finished = 'done' | 'compensated'
 type Known = Record<string, number>
 export type Successor = Omit<InboxRow, 'version' | 'probe'>
 
-const MAX_CLAIM_BYTES = 4 * 2 ** 20
+export const MAX_CLAIM_BYTES = 2 ** 20
 
 /** Clearing the claim fences out a handler that is running: its transaction can no longer commit. */
 const UNCLAIMED = 'claim_id = null, claimed_until = null'
+
+export const jsonOf = (arrivals: Arrival[]): string => `[${arrivals.map(({ json }) => json).join()}]`
 
 /**
  * → pending, or parked. A message that the inbox knows is dropped. The cursors move with it, from `before` to
@@ -33,7 +35,7 @@ export async function receive(
     'select case when tandem.move_cursors($1, $4, $5) then tandem.append_inbox($1, $2, $3) end as appended',
     to.name,
     to.ordered,
-    JSON.stringify([...firstCopies.values()]),
+    jsonOf([...firstCopies.values()]),
     JSON.stringify(cursors.before),
     JSON.stringify(cursors.after),
   )

@@ -16,12 +16,12 @@ export type ParkedReason =
   | 'compensation_failed'
   | 'given_up'
 
-/** A delivery as `tandem.append_inbox` takes it. */
-export interface Arrival extends Received {
-  /** Set, with the error and the bytes in base64, when no handler may see it. */
-  parked_reason?: ParkedReason
-  last_error?: string
-  raw?: string
+/** A delivery that has been read and checked. */
+export interface Arrival extends Pick<Received, 'source' | 'message_id' | 'type' | 'key'> {
+  /** Set when no handler may see it. */
+  parked: { reason: ParkedReason; error: string } | undefined
+  /** The whole row, as `tandem.append_inbox` takes it. Parsed, a payload may take 20 times the memory. */
+  json: string
 }
 
 /** A claimed message. */

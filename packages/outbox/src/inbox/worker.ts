@@ -3,30 +3,36 @@ import { setMaxListeners } from 'node:events'
 import { pgSql } from '../database/sql.ts'
 import { Unavailable } from '../errors.ts'
 import { describeError } from '../runtime/describe-error.ts'
-import { Loop } from '../runtime/loop.ts'
+import { Loop, WHEN_WOKEN } from '../runtime/loop.ts'
 import { atMost } from '../runtime/time.ts'
 import { Gate } from './gate.ts'
 import { Keeper } from './keeper.ts'
 import { Permits } from './permits.ts'
 import { type Job, planJobs } from './plan-jobs.ts'
+import { type Room, weigh } from './room.ts'
 import { type JobEnvironment, runJob } from './run-job.ts'
 import { Shares } from './shares.ts'
 import type { SubscriptionDefinition } from './subscription.ts'
-import { claim, release, renew } from './transitions.ts'
+import { claim, MAX_CLAIM_BYTES, release, renew } from './transitions.ts'
 import type { InboxRow } from './types.ts'
 
-/** Its loops are woken by the process's poll, and have no pace of their own to speak of. */
-const IDLE_MS = 3_600_000
 const SLOW_BATCH_MS = 50
 const DRAIN_MS = 3500
 /** Hundreds of calls begun in one tick would hold the application's own work up. */
 const MAX_BURST = 4
+/** Each key brings locks of its own, which the rest of one key's run do not. */
+const MAX_KEYS_IN_SHARE = 50
+/** Shared transactions pass their claims on for this long after a claim. Then other keys have their turn. */
+const PASS_ON_MS = 150
+/** Set aside for a claim until its messages have come, and can be weighed. */
+const CLAIM_WEIGHT = 24 * MAX_CLAIM_BYTES
 
 type WorkerOptions<Tx> = Pick<
   JobEnvironment<Tx>,
   'sender' | 'quarantine' | 'logger' | 'observer' | 'middleware' | 'via'
 > & {
   leaseMs: number
+  room: Room
 }
 
 /** Claims one subscription's due messages, and keeps up to `concurrency` handlers busy with them. */
@@ -37,13 +43,14 @@ export class Worker<Tx> {
   readonly #keeping: Loop
   readonly #cancel = new AbortController()
   readonly #environment: JobEnvironment<Tx>
-  readonly #waiting: Job<Tx>[] = []
+  readonly #waiting: (Job<Tx> & { leave(): void })[] = []
   readonly #running = new Map<Job<Tx>, Promise<void>>()
   readonly #alarms = new Set<number>()
   #permits: Permits | undefined
   #stopping = false
   /** When the latest claim came back with less than a full batch. */
   #lastBatchAt = 0
+  #claimedAt = 0
   #renewedAt = 0
 
   constructor(
@@ -55,7 +62,7 @@ export class Worker<Tx> {
     this.#claimer = new Loop({
       duty: `claim for ${name}`,
       logger,
-      everyMs: IDLE_MS,
+      everyMs: WHEN_WOKEN,
       pass: () => this.#claim(),
     })
     this.#renewer = new Loop({
@@ -69,7 +76,7 @@ export class Worker<Tx> {
     this.#keeping = new Loop({
       duty: `keep for ${name}`,
       logger,
-      everyMs: IDLE_MS,
+      everyMs: WHEN_WOKEN,
       pass: async () => {
         const changed = await this.#keeper.pass(subscription.unknownWaitMs)
         if (changed) this.wake()
@@ -86,7 +93,7 @@ export class Worker<Tx> {
       probed: this.#keeping.wake,
       cancel: this.#cancel.signal,
       dueIn: (ms) => this.#wakeIn(ms),
-      nextLeaseMs: (messages) => (this.#mayPassOn(messages) ? leaseMs : null),
+      nextLeaseMs: (messages, shared = false) => (this.#mayPassOn(messages, shared) ? leaseMs : null),
     }
   }
 
@@ -148,11 +155,12 @@ export class Worker<Tx> {
     const maxRows = batching
       ? batchSize
       : ahead
-        ? concurrency * Math.max(4, shareSize)
+        ? concurrency * Math.max(4, Math.min(shareSize, MAX_KEYS_IN_SHARE))
         : Math.min(concurrency - this.#running.size, MAX_BURST)
     const id = randomUUID()
     const beganMs = performance.now()
-    const { sender, leaseMs } = this.options
+    const { sender, leaseMs, room } = this.options
+    if (!room.admits(this)) return false
     const rows = await claim(pgSql(sender.own), {
       subscription: name,
       known,
@@ -161,21 +169,29 @@ export class Worker<Tx> {
       leaseMs,
       wakeAhead: ahead && !batching && shareSize === 1,
       rateLimit: this.#permits && rateLimit,
-    })
-    this.#waiting.push(...planJobs(this.#environment, id, rows))
-    this.#startJobs()
+    }).finally(room.take(this, CLAIM_WEIGHT))
+    this.#claimedAt = performance.now()
+    const weight = this.#queue(planJobs(this.#environment, id, rows, concurrency))
     await this.#permits?.spread(rows.length, beganMs)
-    const full = rows.length === maxRows
+    const full = rows.length === maxRows || weight >= MAX_CLAIM_BYTES / 2
     if (batching && rows.length > 0) this.#lastBatchAt = full ? 0 : Date.now()
     return full
   }
 
-  #startJobs(): void {
+  /** Starts these jobs as slots come free, and says what they weigh. */
+  #queue(jobs: Job<Tx>[]): number {
+    let total = 0
+    for (const job of jobs) {
+      const weight = weigh(job.rows)
+      this.#waiting.push({ ...job, leave: this.options.room.take(this, weight) })
+      total += weight
+    }
     while (!this.#stopping && this.#running.size < this.subscription.concurrency) {
       const job = this.#waiting.shift()
-      if (!job) return
-      this.#running.set(job, this.#run(job))
+      if (!job) break
+      this.#running.set(job, this.#run(job).finally(job.leave))
     }
+    return total
   }
 
   async #run(job: Job<Tx>): Promise<void> {
@@ -191,8 +207,7 @@ export class Worker<Tx> {
       )
     }
     this.#running.delete(job)
-    this.#waiting.push(...following)
-    this.#startJobs()
+    this.#queue(following)
     // Unless the claim was passed on, the next message of each finished key is due now.
     if (following.length === 0 || job.rows.length > 1) this.wake()
   }
@@ -201,11 +216,13 @@ export class Worker<Tx> {
    * Passing a claim on saves making the next. A slot must stay free for other keys, and a middling
    * batch does better to merge with new arrivals.
    */
-  #mayPassOn(messages: number): boolean {
+  #mayPassOn(messages: number, shared: boolean): boolean {
     const { concurrency, batchSize, rateLimit } = this.subscription
     if (rateLimit) return false // Only a claim takes permits.
-    const room = !this.#stopping && this.#waiting.length === 0 && this.#running.size < concurrency
-    return room && (messages === 1 || messages >= batchSize / 2)
+    if (this.#stopping || !this.options.room.admits(this)) return false
+    const spare = this.#waiting.length === 0 && this.#running.size < concurrency
+    if (shared) return spare || performance.now() - this.#claimedAt < PASS_ON_MS
+    return spare && (messages === 1 || messages >= batchSize / 2)
   }
 
   /** All claims at once: there may be hundreds, and one by one the last would lapse before its turn. */

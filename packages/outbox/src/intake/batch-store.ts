@@ -2,7 +2,7 @@ import type { ConsumeMessage } from 'amqplib'
 import type { Pool } from '../database/pool.ts'
 import { arrayOf, pgSql, type Sql } from '../database/sql.ts'
 import type { SubscriptionDefinition } from '../inbox/subscription.ts'
-import { receive } from '../inbox/transitions.ts'
+import { jsonOf, receive } from '../inbox/transitions.ts'
 import type { Arrival } from '../inbox/types.ts'
 import { attributeProblem } from '../message/storable.ts'
 import type { Logger } from '../runtime/logger.ts'
@@ -19,13 +19,17 @@ interface StoreOptions<Tx> {
 
 type Cursors = Record<string, Cursor>
 
+const isWhole = (cursor: Cursor | undefined) => cursor?.gap === null
+
 /**
  * Stores deliveries and moves their streams' cursors, in one statement. It goes by the cursors that it last wrote,
- * and starts again from the database's when the statement finds others.
+ * and starts again from the database's when the statement finds others. Markers that show nothing amiss wait for the
+ * next statement, or the next round of receipts. Losing one does no harm: the broker may lose it too.
  */
 export class BatchStore<Tx> {
   readonly #sql: Sql
   #known = { cursors: {} as Cursors, upgraded: false, beganAtMs: 0 }
+  #unsaved: Cursors = {}
 
   constructor(private readonly options: StoreOptions<Tx>) {
     this.#sql = pgSql(options.pool)
@@ -44,9 +48,13 @@ export class BatchStore<Tx> {
     if (streams.some((stream) => !this.#known.cursors[stream])) await this.#readCursors(streams)
 
     for (;;) {
-      const before: Cursors = {}
-      for (const stream of streams) before[stream] = this.#known.cursors[stream] as Cursor
-      const { after, arrivals, markers, news } = this.#sort(batch, links, structuredClone(before), canAsk)
+      const before = this.#saved([...streams, ...Object.keys(this.#unsaved)])
+      const latest = structuredClone({ ...before, ...this.#unsaved })
+      const { after, arrivals, markers, news } = this.#sort(batch, links, latest, canAsk)
+      const whole = streams.every((stream) => isWhole(before[stream]) && isWhole(after[stream]))
+      const mayWait = whole && !news && arrivals.length + markers.length === 0
+      this.#unsaved = mayWait ? after : {}
+      if (mayWait) return { arrivals, news }
       const appended = await receive(this.#sql, subscription, arrivals, { before, after })
       if (appended === null) {
         await this.#readCursors(streams)
@@ -57,6 +65,24 @@ export class BatchStore<Tx> {
       for (const id of markers) await this.#recordMarker(id)
       return { arrivals, news }
     }
+  }
+
+  /** The caller is to make this move, and to call `forgetCursors` if it cannot. */
+  takeUnsaved(): { before: Cursors; after: Cursors } | undefined {
+    const after = this.#unsaved
+    const before = this.#saved(Object.keys(after))
+    this.#unsaved = {}
+    Object.assign(this.#known.cursors, after)
+    return Object.keys(after).length > 0 ? { before, after } : undefined
+  }
+
+  forgetCursors(): void {
+    this.#known.cursors = {}
+    this.#unsaved = {}
+  }
+
+  #saved(streams: string[]): Cursors {
+    return Object.fromEntries(streams.map((stream) => [stream, this.#known.cursors[stream] as Cursor]))
   }
 
   #sort(batch: ConsumeMessage[], links: (Link | undefined)[], cursors: Cursors, canAsk: boolean) {
@@ -103,6 +129,7 @@ export class BatchStore<Tx> {
       arrayOf(streams),
     )
     if (row) this.#known = row
+    this.#unsaved = {}
   }
 
   /** A handler that runs again after a restore uses the same ids, and may have come to another result. */
@@ -114,7 +141,7 @@ export class BatchStore<Tx> {
        where (select i.data <> coalesce(tandem.exact_data(d.event, d.data), d.data) from tandem.inbox i
               where i.message_id = d.message_id and i.subscription = $1 and i.source = d.source)`,
       subscription.name,
-      JSON.stringify(arrivals),
+      jsonOf(arrivals),
     )
     for (const message of differing)
       logger.warn(

@@ -52,3 +52,51 @@ test('large deliveries are read only as fast as they are stored', async () => {
   expect(most).toBeGreaterThan(0)
   expect(most).toBeLessThan(25)
 })
+
+test('a subscription whose handlers hang on large payloads claims no more, and leaves room for another', async () => {
+  const f = await createFixture()
+  const Large = defineEvent('large', Type.Array(Type.Object({})))
+  const tandem = f.tandem()
+  const stuck = []
+  let hanging = true
+  const call = () => hanging && new Promise((resume) => stuck.push(resume))
+  tandem
+    .subscription('heavy', { concurrency: 50 })
+    .on(Large, { transaction: false, handle: call, timeoutMs: 600_000 })
+  tandem.subscription('main').on(Ping, { handle: recordEffect })
+  // Each takes 4 MiB once it is parsed.
+  await f.rows(`select tandem.append_inbox('heavy', true, jsonb_agg(jsonb_build_object(
+                  'source', 's', 'message_id', n, 'type', 'large', 'size_bytes', 200000, 'data', data)))
+                from generate_series(1, 30) n, (select jsonb_agg('{}'::jsonb) as data from generate_series(1, 65536)) large`)
+  await tandem.start()
+  await until(() => stuck.length >= 8)
+  for (const n of range(2)) {
+    await f.receive([{ key: 'a', n }])
+    await until(async () => (await f.count('effects')) === n + 1)
+  }
+  expect(stuck.length).toBeLessThan(15)
+
+  hanging = false
+  for (const resume of stuck) resume()
+  await until(async () => (await f.count('tandem.inbox where finished_at is null')) === 0)
+})
+
+test('idle subscriptions save their markers in one statement, and one whose cursor is taken back notices', async () => {
+  const f = await createFixture()
+  const tandem = f.tandem()
+  const names = range(5).map((n) => `s${n}`)
+  for (const name of names) tandem.subscription(name).on(Ping, { handle: recordEffect })
+  await f.relay({ subscriptions: names.map((name) => ({ name, types: ['ping'] })) })
+  await tandem.start()
+  await tandem.transaction((_tx, { enqueue }) => enqueue(Ping, { key: 'a', n: 1 }))
+  const patiently = { timeoutMs: 90_000, everyMs: 100 }
+  await until(async () => (await f.count('effects')) === names.length, patiently)
+  await until(
+    () => f.count(`(select from tandem.cursors group by xmin::text having count(*) = 5) together`),
+    patiently,
+  )
+
+  await f.rows(`delete from tandem.cursors where subscription = 's3';
+                delete from tandem.inbox where subscription = 's3'`)
+  await until(async () => (await f.count('effects')) === names.length + 1, patiently)
+})

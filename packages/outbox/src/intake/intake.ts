@@ -10,6 +10,7 @@ import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import { BatchStore } from './batch-store.ts'
 import { Receipts } from './receipts.ts'
+import type { Rounds } from './rounds.ts'
 
 /** Consumers with different prefetch reorder a quorum queue at failover, so this is never a setting. */
 const PREFETCH = 1000
@@ -20,6 +21,7 @@ interface IntakeOptions<Tx> {
   pool: Pool
   broker: Broker
   receiptsBroker: Broker
+  rounds: Rounds
   exchange: string
   subscription: SubscriptionDefinition<Tx>
   retentionDays: number
@@ -42,6 +44,10 @@ export class Intake<Tx> {
   constructor(private readonly options: IntakeOptions<Tx>) {
     const { pool, broker, subscription, logger } = options
     this.#batches = new BatchStore(options)
+    options.rounds.add(subscription.name, {
+      batches: this.#batches,
+      sendReceipt: () => this.#receipts?.wake(),
+    })
     this.#loop = new Loop({
       duty: `intake of ${subscription.name}`,
       logger,
@@ -138,10 +144,10 @@ export class Intake<Tx> {
     const { arrivals, news } = await this.#batches.store(batch, !receipts.refused)
     if (arrivals.length > 0) stored()
     if (news) receipts.wake()
-    for (const { message_id: messageId, type, key, parked_reason: reason, last_error: error } of arrivals) {
-      if (!reason) continue
+    for (const { message_id: messageId, type, key, parked } of arrivals) {
+      if (!parked) continue
       logger.error(
-        { subscription: subscription.name, messageId, type, key, attempt: 0, reason, error },
+        { subscription: subscription.name, messageId, type, key, attempt: 0, ...parked },
         'message parked',
       )
     }

@@ -3,18 +3,18 @@ import type { Broker } from '../broker/broker.ts'
 import { type Declarer, Refused } from '../broker/declarer.ts'
 import { RECEIPTS_KEY, resendsLayout, streamExchange } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
-import type { Pool } from '../database/pool.ts'
 import type { SubscriptionDefinition } from '../inbox/subscription.ts'
 import type { Logger } from '../runtime/logger.ts'
-import { Loop } from '../runtime/loop.ts'
+import { Loop, WHEN_WOKEN } from '../runtime/loop.ts'
 import { atMost } from '../runtime/time.ts'
-import { MAX_STREAMS, type Receipt } from '../stream/receipt.ts'
+import type { Receipt } from '../stream/receipt.ts'
+import type { Rounds } from './rounds.ts'
 
 const DECLARE_EVERY_MS = 5000
 const FIRST_ANSWER_MS = 2000
 
 interface ReceiptsOptions<Tx> {
-  pool: Pool
+  rounds: Rounds
   broker: Broker
   exchange: string
   subscription: SubscriptionDefinition<Tx>
@@ -38,8 +38,7 @@ export class Receipts<Tx> {
     const pass = (stopping: AbortSignal) =>
       broker.session(stopping, (session) => this.#stayConnected(session))
     this.#connection = new Loop({ duty, logger, everyMs: 0, pass })
-    // Relays that share a queue take receipts in turn. At one pace, each might always get the same subscriber's.
-    this.#sender = new Loop({ duty, logger, everyMs: 1500 + Math.random() * 500, pass: () => this.#send() })
+    this.#sender = new Loop({ duty, logger, everyMs: WHEN_WOKEN, pass: () => this.#send() })
   }
 
   /** The broker does not let this user send receipts, so nothing will be sent again. */
@@ -79,7 +78,8 @@ export class Receipts<Tx> {
   async #send(): Promise<void> {
     const link = this.#link
     if (!link || link.session.blocked) return
-    const { pool, exchange, subscription } = this.options
+    const { rounds, exchange, subscription } = this.options
+    const { cursors, upgraded } = await rounds.standingOf(subscription.name)
     const types = [...subscription.handlers.keys()]
     if (Date.now() - link.declaredAt > DECLARE_EVERY_MS) {
       await this.#declare(link.declarer, types)
@@ -87,14 +87,6 @@ export class Receipts<Tx> {
     }
     if (this.refused) return
 
-    // From the database each time: another process may be the consumer, and a restore moves cursors back.
-    const { rows } = await pool.query<Pick<Receipt, 'cursors' | 'upgraded'>>(
-      `select (select upgraded from tandem.subscriptions where name = $1) is true as upgraded,
-              coalesce(jsonb_object_agg(stream, state), '{}') as cursors
-       from (select * from tandem.cursors where subscription = $1 order by heard_at desc limit $2) latest`,
-      [subscription.name, MAX_STREAMS],
-    )
-    const { cursors = {}, upgraded = false } = rows[0] ?? {}
     const earliest = subscription.startAt === 'earliest' && !upgraded
     const receipt: Receipt = { subscription: subscription.name, types, earliest, upgraded, cursors }
     if (link.session.ended.aborted) return

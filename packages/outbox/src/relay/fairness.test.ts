@@ -51,6 +51,17 @@ test('a sweep takes nothing from behind a refused message, and reads little of a
   expect(read.rows[0].sum).toBeLessThan(100)
 })
 
+test('a read sets aside more of a stuck key than it meets, and nothing of another', async () => {
+  const f = await createFixture()
+  await append(f, 100, `'stuck'`)
+  await append(f, 5, `'fresh'`)
+  await f.rows('update tandem.outbox set waiting = true where position = 1')
+  await f.rows(`select from tandem.read_outbox(10, 9999, '{}', '{}')`)
+  expect(
+    await f.rows('select count(*)::integer, max(position)::integer from tandem.outbox where waiting'),
+  ).toEqual([{ count: 41, max: 41 }])
+})
+
 test('in a subscription, one type does not wait for the flood of another', async () => {
   const f = await createFixture()
   await f.receive(range(300).map((n) => ({ key: `k${n}`, n })))

@@ -37,6 +37,8 @@ export class Pump {
   readonly #refusals: (Refusal & { key: string | null })[] = []
   #active = false
   #sweptAtMs = 0
+  /** The last read brought mostly rows of a stuck key, and so gave the wire little to do. */
+  #stuck = false
   #nextKey: string | null = null
   epoch: Epoch | undefined
   lastPassAt: Date | null = null
@@ -115,6 +117,7 @@ export class Pump {
     this.lastPassAt = new Date()
     if (!rows) epoch.end()
     if (!rows || epoch.ended) return true
+    this.#stuck = rows.filter((row) => row.blocked).length > BATCH_ROWS / 2
     let bytes = 0
     for (const row of rows) {
       if (row.blocked) continue
@@ -128,7 +131,8 @@ export class Pump {
   /** Lets other keys past a backlog. It goes on at once, and says so, only while busy keys leave the wire idle. */
   async #sweep(epoch: Epoch): Promise<boolean> {
     const { lanes } = epoch
-    const due = lanes.crowded || performance.now() - this.#sweptAtMs >= SWEEP_GAP_MS
+    const due =
+      lanes.crowded || (this.#stuck && epoch.hasRoom) || performance.now() - this.#sweptAtMs >= SWEEP_GAP_MS
     if (!due || epoch.ended || !epoch.hasRoomToSweep) return false
     const swept = await sweepOutbox(this.options.pool, readingOf(epoch), lanes.keys, this.#nextKey)
     this.#sweptAtMs = performance.now()

@@ -3,6 +3,9 @@ import { describeError } from './describe-error.ts'
 import type { Logger } from './logger.ts'
 import { backoffMs, pause } from './time.ts'
 
+/** The pace of a loop that something else wakes. */
+export const WHEN_WOKEN = 3_600_000
+
 interface LoopOptions {
   duty: string
   logger: Logger
