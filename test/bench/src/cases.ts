@@ -2,11 +2,15 @@ import { PEER_DEFAULT, PEER_SETTINGS, type PeerSettings } from './peer/settings.
 import { RIVALS, type RivalName } from './rivals.ts'
 import type { Figures, Trial } from './trial.ts'
 import { checkOut } from './work/checkout.ts'
+import { passBacklog } from './work/fairness.ts'
+import { idleShop, idleSubscriptions } from './work/idle.ts'
 import { applyWithPeer, applyWithRival, applyWithTandem, enqueueWith, relayAndApply } from './work/inbox.ts'
-import { countIdleQueries, measureLatency, measureOneOrder } from './work/latency.ts'
+import { measureLatency, measureOneOrder } from './work/latency.ts'
 import { sustainLoop } from './work/loop.ts'
+import { carryLargeMessages, serveLargeOrders } from './work/memory.ts'
 import { postOrders } from './work/post.ts'
 import { publishWithNoDatabase, relayByHand, relayWithPeer, relayWithTandem } from './work/relay.ts'
+import { measureRows } from './work/row-size.ts'
 
 export type Case = (trial: Trial) => Promise<Figures>
 
@@ -64,7 +68,16 @@ export function listCases(peerBest: Record<string, string>): Record<string, Case
     'one-order.tandem': measureOneOrder,
     'saga.tandem': (trial) => checkOut(trial, false),
     'saga.by-hand': (trial) => checkOut(trial, true),
-    'idle.tandem': countIdleQueries,
+    'idle.tandem': idleShop,
+    'idle-many.tandem': idleSubscriptions,
+    'fair-busy.tandem': (trial) => passBacklog(trial, { count: 300_000, keys: 8 }, 'outbox'),
+    'fair-deep.tandem': (trial) => passBacklog(trial, { count: 1_000_000, keys: 1 }, 'outbox'),
+    'fair-types.tandem': (trial) => passBacklog(trial, tenfold(INBOX), 'inbox'),
+    'memory-text.tandem': (trial) => carryLargeMessages(trial, 'text'),
+    'memory-objects.tandem': (trial) => carryLargeMessages(trial, 'objects'),
+    'memory-bound.tandem': (trial) => carryLargeMessages(trial, 'objects', '--heap-growing-percent=30'),
+    'memory-orders.tandem': serveLargeOrders,
+    'size.tandem': measureRows,
   }
   for (const name of Object.keys(RIVALS) as RivalName[]) {
     cases[`inbox.${name}`] = (trial) => applyWithRival(trial, INBOX, name, SLOW_MS)

@@ -3,6 +3,7 @@ import type { ConfirmChannel } from 'amqplib'
 
 export const EXCHANGE = 'tandem'
 export const TYPE = 'bench.entry'
+export const RARE_TYPE = 'bench.rare'
 export const STUCK_KEY = 'stuck'
 
 export const topology: Topology = {

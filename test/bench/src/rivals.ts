@@ -1,8 +1,9 @@
 // What people would pick in place of a plain handler, and the bare work as the limit. Each applies 8 at a time.
 
 import { setTimeout as sleep } from 'node:timers/promises'
+import { DBOS } from '@dbos-inc/dbos-sdk'
 import { Logger, run, runMigrations } from 'graphile-worker'
-import type pg from 'pg'
+import pg from 'pg'
 import { PgBoss } from 'pg-boss'
 import { APPLY_ONE } from './ledger.ts'
 import { PAD } from './messages.ts'
@@ -123,6 +124,41 @@ const graphile = (keepsOrder: boolean): Rival => ({
   },
 })
 
+async function launchDbos(pool: pg.Pool, listenQueues: string[]) {
+  DBOS.setConfig({
+    name: 'ledger',
+    systemDatabaseUrl: `${pool.options.connectionString}`,
+    systemDatabasePoolSize: 2 * AT_ONCE,
+    applicationVersion: '1',
+    logLevel: 'error',
+    listenQueues,
+  })
+  await DBOS.launch()
+}
+
+const dbos: Rival = {
+  keepsOrder: false,
+  async seed(pool, jobs) {
+    await launchDbos(pool, [])
+    await DBOS.shutdown()
+    await pool.query(
+      `select count(dbos.enqueue_workflow('ledger', 'ledger', array[job])) from json_array_elements($1) job`,
+      [JSON.stringify(jobs)],
+    )
+  },
+  // With no step around the statement, which would record a checkpoint of its own. It starts new workflows only
+  // when it polls, so it may begin more than the others, and the pool holds those to their number.
+  async work(pool) {
+    const slots = new pg.Pool({ ...pool.options, max: AT_ONCE })
+    DBOS.registerWorkflow(async (job: Job) => void (await apply(slots, job)), { name: 'ledger' })
+    await launchDbos(pool, ['ledger'])
+    await DBOS.registerQueue('ledger', {
+      workerConcurrency: 100,
+      minPollingIntervalMs: 1,
+    })
+  },
+}
+
 const bare = (perCommit: number): Rival => ({
   keepsOrder: true,
   seed: async () => {},
@@ -145,6 +181,7 @@ export const RIVALS = {
   'pg-boss': pgBoss,
   graphile: graphile(false),
   'graphile-ordered': graphile(true),
+  dbos,
   bare: bare(1),
   'bare-shared': bare(50),
 }

@@ -50,6 +50,17 @@ function latency(name: string, title: string): Row[] {
   }))
 }
 
+/** A figure that is compared with nothing. */
+const bound = (name: string, title: string, figure: string, unit: string, atMost?: number): Row => ({
+  name,
+  title,
+  unit,
+  tandem: [`${name}.tandem`, figure],
+  against: [],
+  againstTitle: '',
+  ...(atMost && { target: { atMost } }),
+})
+
 const under = (againstTitle: string, caseName: string) => ({ against: [rate(caseName)], againstTitle })
 
 export const ROWS: Row[] = [
@@ -70,6 +81,7 @@ export const ROWS: Row[] = [
     'pg-boss': 'pg-boss',
     graphile: 'Graphile Worker',
     'graphile-ordered': 'Graphile, in order',
+    dbos: 'DBOS',
     bare: 'bare, a commit each',
     'bare-shared': 'bare, 50 to a commit',
   }).map(([side, title]) =>
@@ -123,15 +135,25 @@ export const ROWS: Row[] = [
     5,
     under('the relay alone, not pipelined', 'relay-one-key.tandem'),
   ),
-  {
-    name: 'idle',
-    title: 'Idle, queries of the busiest process',
-    unit: '/s',
-    tandem: ['idle.tandem', 'queries'],
-    against: [],
-    againstTitle: '',
-    target: { atMost: 10 },
-  },
+  bound('idle', 'Idle, queries of the busiest process', 'queries', '/s', 10),
+  bound('idle-many', 'A process with 50 idle subscriptions, queries', 'consumer', '/s', 10),
+  bound('idle-many', 'The same, broker connections', 'connections', '', 2),
+  bound('idle-many', 'The same, queries of the relay that serves them', 'relay', '/s'),
+  bound('fair-busy', 'A fresh key behind 300,000 on 8 keys, at worst', 'longestMs', ' ms', 1000),
+  bound('fair-deep', 'A fresh key behind 1,000,000 on one key, at worst', 'longestMs', ' ms', 1000),
+  bound('fair-types', 'A rare type behind 500,000 of another, at worst', 'longestMs', ' ms', 1000),
+  bound('memory-text', 'Largest process, with 1 MB payloads of text', 'largestMiB', ' MiB', 300),
+  bound('memory-objects', 'The same, of 255,000 objects each', 'largestMiB', ' MiB', 300),
+  bound('memory-bound', 'The same, with V8’s heap bound as in the services', 'largestMiB', ' MiB', 300),
+  bound(
+    'memory-orders',
+    'The orders service, with 200 clients on the largest orders',
+    'largestMiB',
+    ' MiB',
+    300,
+  ),
+  bound('size', 'A published order in the outbox', 'outboxBytes', ' bytes'),
+  bound('size', 'A finished order in the inbox', 'inboxBytes', ' bytes', 620),
 ]
 
 export const casesOf = (rows: Row[]) => [

@@ -110,7 +110,7 @@ export class Trial {
 
   #logOf = (role: string) => join(this.lab.folder, `${this.name}.${role}.log`)
 
-  assertRunning(): void {
+  assertRunning = (): void => {
     for (const [role, child] of this.#processes) {
       if (!child.running) throw new Error(`${role} ended; see ${this.#logOf(role)}`)
     }
@@ -154,6 +154,12 @@ export class Trial {
       if (profile) await this.#saveStatements()
       return { cpuUs: sum(spent.map(([, us]) => us)), ...Object.fromEntries(spent), memoryMiB }
     }
+  }
+
+  /** The highest resident size of each process so far, and the largest of them. */
+  peaks(): Figures {
+    const peaks = [...this.#processes].map(([role, { pid }]) => [`${role}MiB`, peakMemoryMiB(pid)] as const)
+    return { largestMiB: Math.max(...peaks.map(([, peak]) => peak)), ...Object.fromEntries(peaks) }
   }
 
   async #saveStatements(): Promise<void> {

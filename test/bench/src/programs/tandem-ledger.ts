@@ -1,15 +1,30 @@
+import { setFlagsFromString } from 'node:v8'
 import { createPool, createTandem, defineEvent, fromPg, Rejection } from '@tandem/outbox'
 import { Type } from 'typebox'
 import { APPLY_MANY, APPLY_ONE } from '../ledger.ts'
-import { STUCK_KEY, TYPE } from '../messages.ts'
+import { RARE_TYPE, STUCK_KEY, TYPE } from '../messages.ts'
 import { readInput } from './input.ts'
 
-const { databaseUrl, amqpUrl, handler } = readInput<{
+const {
+  databaseUrl,
+  amqpUrl,
+  handler,
+  rare,
+  idle = 0,
+  v8Flags,
+} = readInput<{
   databaseUrl: string
   amqpUrl: string
   handler: string
+  /** Also handles the rare type. */
+  rare?: boolean
+  /** This many more subscriptions. */
+  idle?: number
+  v8Flags?: string
 }>()
-const Entry = defineEvent(TYPE, Type.Object({ seq: Type.Integer(), pad: Type.String() }))
+if (v8Flags) setFlagsFromString(v8Flags)
+const schema = Type.Object({ seq: Type.Integer(), pad: Type.String() })
+const Entry = defineEvent(TYPE, schema)
 const tandem = createTandem({ db: fromPg(createPool(databaseUrl)), source: 'ledger', amqpUrl })
 const subscription = tandem.subscription('ledger', { fuse: true, shareCommits: handler === 'shared' })
 
@@ -23,6 +38,8 @@ if (handler === 'batch') {
     },
   })
 } else {
-  subscription.on(Entry, { handle: ({ key, data }, { tx }) => tx.query(APPLY_ONE, [key, data.seq]) })
+  for (const event of rare ? [Entry, defineEvent(RARE_TYPE, schema)] : [Entry])
+    subscription.on(event, { handle: ({ key, data }, { tx }) => tx.query(APPLY_ONE, [key, data.seq]) })
 }
+for (let n = 0; n < idle; n++) tandem.subscription(`idle-${n}`, { fuse: true }).on(Entry, { handle() {} })
 await tandem.start()

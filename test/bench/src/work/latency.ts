@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { median, quantile } from '../statistics.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
-import { ROLES, type Side, type Stack, startStack, urlFor } from './stack.ts'
+import { ROLES, type Side, type Stack, startStack } from './stack.ts'
 
 const PER_SECOND = 50
 const TIMED_ORDERS = 500
 const WARM_UP_ORDERS = 500
 const LONE_ORDERS = 25
 const QUIET_MS = 100
-const IDLE_MS = 4000
 
-/** When each row was last committed, by PostgreSQL's own record. Nothing polls, so nothing disturbs. */
-async function commitTimes({ client }: Database, table: string, id: string): Promise<Map<string, number>> {
-  const text = `select ${id}::text, date_part('epoch', pg_xact_commit_timestamp(xmin)) * 1000 from ${table}`
+async function timesOf({ client }: Database, table: string, id: string, time: string) {
+  const text = `select (${id})::text, date_part('epoch', ${time}) * 1000 from ${table}`
   return new Map((await client.query<[string, number]>({ text, rowMode: 'array' })).rows)
 }
+
+/** When each row was last committed, by PostgreSQL's own record. Nothing polls, so nothing disturbs. */
+const commitTimes = (database: Database, table: string, id: string) =>
+  timesOf(database, table, id, 'pg_xact_commit_timestamp(xmin)')
 
 const elapsed = (from: Map<string, number>, to: Map<string, number>) =>
   [...from].map(([id, startMs]) => (to.get(id) ?? Number.NaN) - startMs)
@@ -42,11 +44,12 @@ export async function measureLatency(trial: Trial, side: Side): Promise<Figures>
   await stack.drain()
   const usage = await readMeter(count)
   await stack.check()
-  const times = elapsed(
-    await commitTimes(stack.orders, 'placed', 'id'),
-    await commitTimes(stack.points, 'ledger', 'order_id'),
-  )
-  return { p50Ms: median(times), p99Ms: quantile(times, 0.99), ...usage }
+  const placed = await commitTimes(stack.orders, 'placed', 'id')
+  const times = elapsed(placed, await commitTimes(stack.points, 'ledger', 'order_id'))
+  const figures = { p50Ms: median(times), p99Ms: quantile(times, 0.99), ...usage }
+  if (typeof side === 'object') return figures
+  const arrived = await timesOf(stack.points, 'tandem.inbox', `data ->> 'orderId'`, 'received_at')
+  return { toInboxMs: median(elapsed(placed, arrived)), ...figures }
 }
 
 /** Lone orders through a quiet stack, and then through the orders service with nothing else running. */
@@ -76,33 +79,4 @@ export async function measureOneOrder(trial: Trial): Promise<Figures> {
   const completedMs = median(elapsed(sentAt, await commitTimes(stack.orders, 'orders', 'idempotency_key')))
   await trial.stop(ROLES.filter((role) => role !== 'orders'))
   return { completedMs, postMs: median((await orderAlone()).answerMs), ...usage }
-}
-
-/** Statements a second from each process, as the server counts them, BEGIN and COMMIT included. */
-export async function countIdleQueries(trial: Trial): Promise<Figures> {
-  const { admin, profile } = trial.lab
-  if (!profile) {
-    // The roles do not exist yet, and a setting for all of them outlasts their creation.
-    await admin.query(`alter role all set pg_stat_statements.track = 'top'`)
-    trial.onClose(() => admin.query('alter role all reset pg_stat_statements.track'))
-  }
-  const stack = await startStack(trial)
-  const consoleUrl = await urlFor(trial, 'console', stack.orders)
-  await trial.waitUntilReady(await trial.startService('console', 'console', consoleUrl))
-  await stack.check()
-  await sleep(1000)
-  const readMeter = await trial.startMeter()
-  await admin.query('select pg_stat_statements_reset()')
-  await sleep(IDLE_MS)
-  const { rows } = await admin.query<[string, number]>({
-    text: `select rolname, sum(calls)::float8 * 1000 / $2 from pg_stat_statements join pg_roles on oid = userid
-           where toplevel and rolname = any ($1) group by rolname`,
-    values: [[...ROLES, 'console'], IDLE_MS],
-    rowMode: 'array',
-  })
-  // The console asks nothing while no page is open.
-  if (ROLES.some((role) => !rows.some(([name]) => name === role)))
-    throw new Error('The statements of some process were not counted')
-  const { memoryMiB = Number.NaN } = await readMeter(1)
-  return { queries: Math.max(...rows.map(([, rate]) => rate)), ...Object.fromEntries(rows), memoryMiB }
 }
