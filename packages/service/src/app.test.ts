@@ -146,13 +146,13 @@ describe('overload', () => {
         statuses.push((await fetch(`${url}/slow`, { method: 'POST', headers, body, duplex: 'half' })).status)
       }
       const all = Array.from({ length: 66 }, large)
-      await vi.waitUntil(() => finishers.length >= 3 && statuses.length >= 2, 30_000)
+      await vi.waitUntil(() => finishers.length >= 2 && statuses.length >= 2, 30_000)
       expect((await send('/bodyless')).status).toBe(200)
       await vi.waitUntil(() => {
         for (const finish of finishers.splice(0)) finish({})
         return statuses.length === all.length
       }, 30_000)
-      expect([most, statuses]).toEqual([3, [503, 503, ...Array(64).fill(200)]])
+      expect([most, statuses]).toEqual([2, [503, 503, ...Array(64).fill(200)]])
       app.server.closeAllConnections()
       await app.close()
     },

@@ -3,7 +3,7 @@ import { overloaded } from './problem.ts'
 /** What is admitted at all, whether it is worked on, waits unread, or is an answer that its client has yet to read. */
 const MAX_ADMITTED_BYTES = 64 * 2 ** 20
 /** On its way to the database and back, JSON takes about ten times its size. */
-const MAX_WORKING_BYTES = 3 * 2 ** 20
+const MAX_WORKING_BYTES = 2 * 2 ** 20
 /** Requests up to this size are bounded by their number, and never wait for a large one. */
 export const SMALL_BYTES = 16 * 1024
 

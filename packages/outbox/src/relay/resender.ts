@@ -69,14 +69,21 @@ export class Resender {
     const count = this.#uncounted
     if (count > 0) await countBadReceipts(this.options.pool, count)
     this.#uncounted -= count
-    for (const name of [...this.#waiting.keys()]) {
-      const next = this.#waiting.get(name)
-      this.#waiting.delete(name)
-      if (next && !next.epoch.ended) await this.#answer(next.epoch, next.heard)
+    // A process sends all its receipts at once. One new epoch serves every new subscriber among them.
+    const outdated = new Set<Epoch>()
+    let left = MAX_SUBSCRIBERS
+    try {
+      for (const [name, { epoch, heard }] of this.#waiting) {
+        this.#waiting.delete(name)
+        if (!epoch.ended) await this.#answer(epoch, heard, outdated)
+        if (--left === 0) break
+      }
+    } finally {
+      for (const epoch of outdated) epoch.end()
     }
   }
 
-  async #answer(epoch: Epoch, heard: Heard): Promise<void> {
+  async #answer(epoch: Epoch, heard: Heard, outdated: Set<Epoch>): Promise<void> {
     const { pool, logger, observer } = this.options
     const { subscription, cursor } = heard
     const current = epoch.chain.epoch
@@ -101,7 +108,7 @@ export class Resender {
     // Routes stay as they are for an epoch, so a new subscriber or type needs the next.
     const open = openTypes(served?.routes ?? [])
     const same = served?.handled.length === subscriber.handled.length
-    if (!same || !subscriber.handled.every((type) => open.includes(type))) return epoch.end()
+    if (!same || !subscriber.handled.every((type) => open.includes(type))) return void outdated.add(epoch)
 
     epoch.hear(heard)
     const { feed, watch } = this.#peer(epoch, subscription)

@@ -66,8 +66,8 @@ export async function idleSubscriptions(trial: Trial): Promise<Figures> {
     handler: 'single',
     idle,
   })
-  const acknowledging = () => sender.number('select count(acknowledged) from tandem.subscribers')
-  await trial.waitFor('every receipt', async () => (await acknowledging()) === SUBSCRIPTIONS, 200)
+  const answered = () => receiver.number(`select count(state ->> 'marker') from tandem.cursors`)
+  await trial.waitFor('a marker for each', async () => (await answered()) === SUBSCRIPTIONS, 200)
   const rates = await countStatements(trial, ['consumer', 'relay'])
   const connections = await trial.lab.rabbitmq.ctl('list_connections', 'client_properties')
   return { ...rates, connections: connections.match(/tandem \w+ of ledger/g)?.length ?? Number.NaN }
