@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { request } from 'node:http'
 import { Registry } from 'prom-client'
 import { Type } from 'typebox'
 import { describe, expect, test, vi } from 'vitest'
@@ -157,6 +159,21 @@ describe('overload', () => {
       await app.close()
     },
   )
+
+  test('a large body passes those whose clients have stalled', async () => {
+    const { app, url } = await listening({ REQUEST_TIMEOUT_MS: '600000' }, undefined)
+    const headers = { 'content-type': 'application/json', 'content-length': `${2 ** 20}` }
+    for (let count = 0; count < 8; count++) {
+      request(`${url}/echo`, { method: 'POST', headers })
+        .on('error', () => {})
+        .write('{')
+      await once(app.server, 'request')
+    }
+    const body = '{"text":""}'.padEnd(2 ** 20)
+    expect((await fetch(`${url}/echo`, { method: 'POST', headers, body })).status).toBe(200)
+    app.server.closeAllConnections()
+    await app.close()
+  })
 
   test('a request past its deadline gets a 503, and its late end logs no error', async () => {
     let fail

@@ -1,6 +1,6 @@
 import { Transform } from 'node:stream'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
-import { ByteBudget, type Share, SMALL_BYTES } from './byte-budget.ts'
+import { ByteLine, SMALL_BYTES } from './byte-line.ts'
 import { overloaded, sendProblem, timedOut } from './problem.ts'
 import type { HttpSettings } from './settings.ts'
 
@@ -10,15 +10,23 @@ declare module 'fastify' {
     timeoutMs?: number
   }
   interface FastifyRequest {
-    share: Share | null
+    /** Only while the request is in progress. */
+    working: ByteLine | null
   }
 }
 
 export const MAX_BODY_BYTES = 1024 * 1024
+const MAX_BYTES_IN_FLIGHT = 64 * MAX_BODY_BYTES
+/** Further bodies wait unread, in their sockets. */
+const MAX_READING_BYTES = 16 * MAX_BODY_BYTES
+/** Parsed, and on its way to the database and back, JSON takes over ten times its size. */
+const MAX_WORKING_BYTES = 2 * MAX_BODY_BYTES
 
-/** Call it before reading a large answer from the database. It may throw a 503. */
-export const awaitRoom = async (request: FastifyRequest, bytes: number): Promise<void> =>
-  request.share?.awaitTurn(bytes)
+/** Call it before parsing a body, or reading a large answer from the database. It may throw a 503. */
+export async function awaitRoom(request: FastifyRequest, bytes: number): Promise<void> {
+  if (!request.working && bytes > SMALL_BYTES) throw overloaded()
+  await request.working?.enter(request, bytes)
+}
 
 /**
  * Bounds the requests in progress, by number, bytes and time; past a bound the answer is a 503.
@@ -26,9 +34,11 @@ export const awaitRoom = async (request: FastifyRequest, bytes: number): Promise
  */
 export function shedOverload(app: FastifyInstance, settings: HttpSettings): void {
   let requests = 0
-  const budget = new ByteBudget()
+  const reading = new ByteLine(MAX_READING_BYTES, MAX_BYTES_IN_FLIGHT)
+  const working = new ByteLine(MAX_WORKING_BYTES, MAX_BYTES_IN_FLIGHT)
+  const sending = new ByteLine(MAX_BYTES_IN_FLIGHT / 2, MAX_BYTES_IN_FLIGHT / 2)
   const silent = app.log.child({}, { level: 'silent' })
-  app.decorateRequest('share', null)
+  app.decorateRequest('working', null)
 
   app.addHook('onRequest', (request, reply, done) => {
     const { access, timeoutMs = settings.REQUEST_TIMEOUT_MS } = request.routeOptions.config
@@ -36,12 +46,13 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
     if (requests >= settings.MAX_IN_FLIGHT) return done(overloaded())
 
     requests++
-    request.share = budget.open()
+    request.working = working
     const release = () => {
       reply.raw.off('close', release)
       clearTimeout(deadline)
       requests--
-      request.share?.end()
+      request.working = null
+      for (const line of [reading, working, sending]) line.leave(request)
     }
     // Also releases: a pipelined request whose connection broke never gets its `close`.
     const deadline = setTimeout(() => {
@@ -56,7 +67,7 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
     // A body that is too long is refused unread.
     const length = Number(request.headers['content-length'] ?? 0)
     if (length <= SMALL_BYTES || length > request.routeOptions.bodyLimit) done()
-    else awaitRoom(request, length).then(() => done(), done)
+    else reading.enter(request, length).then(() => done(), done)
   })
 
   // A chunked body does not say what it weighs. Once it proves not to be small, it counts as the largest.
@@ -66,7 +77,8 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
     const scale = new Transform({
       transform(chunk: Buffer, _encoding, next) {
         arrived += chunk.length
-        awaitRoom(request, arrived > SMALL_BYTES ? MAX_BODY_BYTES : 0).then(() => next(null, chunk), next)
+        const size = arrived > SMALL_BYTES && request.working ? request.routeOptions.bodyLimit : 0
+        reading.enter(request, size).then(() => next(null, chunk), next)
       },
     })
     // Fastify stops listening once it has an answer, or never begins.
@@ -75,10 +87,12 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
     done(null, body.pipe(scale))
   })
 
-  // Only an answer that changed nothing can still be refused.
+  // An answer is held until its client has read it. Only one that changed nothing can still be refused.
   app.addHook('onSend', (request, _reply, answer, done) => {
-    const fits = typeof answer !== 'string' || (request.share?.admit(answer.length) ?? true)
-    if (fits || request.method !== 'GET') done()
-    else done(overloaded())
+    working.leave(request)
+    const bytes =
+      typeof answer === 'string' && request.working && request.method === 'GET' ? answer.length : 0
+    if (bytes <= SMALL_BYTES) done()
+    else sending.enter(request, bytes).then(() => done(), done)
   })
 }

@@ -1,6 +1,7 @@
 import { Ajv, type ErrorObject } from 'ajv'
 import formats from 'ajv-formats'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
+import { awaitRoom } from './overload.ts'
 import { invalid, Problem } from './problem.ts'
 
 type Path = (string | number)[]
@@ -99,7 +100,10 @@ export function validateStrictly(app: FastifyInstance): void {
   app.addContentTypeParser(
     'application/json',
     { parseAs: 'buffer' },
-    async (_: FastifyRequest, bytes: Buffer) => parseJson(bytes),
+    async (request: FastifyRequest, bytes: Buffer) => {
+      await awaitRoom(request, bytes.length)
+      return parseJson(bytes)
+    },
   )
   // Many clients label even an empty POST as a form.
   app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) => {

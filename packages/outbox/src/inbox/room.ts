@@ -33,9 +33,10 @@ export class Room {
   readonly #waiting = new Set<Tenant>()
   #taken = 0
 
-  /** A tenant may hold as much as it leaves free, so one whose handlers hang leaves room for the others. */
+  /** A tenant may hold as much as it leaves free. One that holds nothing never waits for another's handlers. */
   admits(tenant: Tenant): boolean {
-    const fits = (this.#held.get(tenant) ?? 0) < ROOM_BYTES - this.#taken
+    const held = this.#held.get(tenant) ?? 0
+    const fits = held === 0 || held < ROOM_BYTES - this.#taken
     if (!fits) this.#waiting.add(tenant)
     return fits
   }

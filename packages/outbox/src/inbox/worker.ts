@@ -24,8 +24,6 @@ const MAX_BURST = 4
 const MAX_KEYS_IN_SHARE = 50
 /** Shared transactions pass their claims on for this long after a claim. Then other keys have their turn. */
 const PASS_ON_MS = 150
-/** Set aside for a claim until its messages have come, and can be weighed. */
-const CLAIM_WEIGHT = 24 * MAX_CLAIM_BYTES
 
 type WorkerOptions<Tx> = Pick<
   JobEnvironment<Tx>,
@@ -169,7 +167,7 @@ export class Worker<Tx> {
       leaseMs,
       wakeAhead: ahead && !batching && shareSize === 1,
       rateLimit: this.#permits && rateLimit,
-    }).finally(room.take(this, CLAIM_WEIGHT))
+    })
     this.#claimedAt = performance.now()
     const weight = this.#queue(planJobs(this.#environment, id, rows, concurrency))
     await this.#permits?.spread(rows.length, beganMs)

@@ -64,17 +64,17 @@ test('a subscription whose handlers hang on large payloads claims no more, and l
     .subscription('heavy', { concurrency: 50 })
     .on(Large, { transaction: false, handle: call, timeoutMs: 600_000 })
   tandem.subscription('main').on(Ping, { handle: recordEffect })
-  // Each takes 4 MiB once it is parsed.
+  // Parsed, each takes 20 MiB, and one claim brings more than all the room.
   await f.rows(`select tandem.append_inbox('heavy', true, jsonb_agg(jsonb_build_object(
                   'source', 's', 'message_id', n, 'type', 'large', 'size_bytes', 200000, 'data', data)))
-                from generate_series(1, 30) n, (select jsonb_agg('{}'::jsonb) as data from generate_series(1, 65536)) large`)
+                from generate_series(1, 8) n, (select jsonb_agg('{}'::jsonb) as data from generate_series(1, 330000)) large`)
   await tandem.start()
-  await until(() => stuck.length >= 8)
+  await until(() => stuck.length >= 6)
   for (const n of range(2)) {
     await f.receive([{ key: 'a', n }])
     await until(async () => (await f.count('effects')) === n + 1)
   }
-  expect(stuck.length).toBeLessThan(15)
+  expect(stuck).toHaveLength(6)
 
   hanging = false
   for (const resume of stuck) resume()

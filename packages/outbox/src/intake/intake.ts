@@ -8,6 +8,7 @@ import { registerSubscription } from '../inbox/register-subscription.ts'
 import type { SubscriptionDefinition } from '../inbox/subscription.ts'
 import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
+import { pause } from '../runtime/time.ts'
 import { BatchStore } from './batch-store.ts'
 import { Receipts } from './receipts.ts'
 import type { Rounds } from './rounds.ts'
@@ -16,6 +17,8 @@ import type { Rounds } from './rounds.ts'
 const PREFETCH = 1000
 const BATCH_ROWS = PREFETCH / 2
 const BATCH_BYTES = 4 * 2 ** 20
+/** A relay's markers come more often than this, so it is mostly a standby that hears nothing for so long. */
+const SILENCE_MS = 5000
 
 interface IntakeOptions<Tx> {
   pool: Pool
@@ -88,10 +91,12 @@ export class Intake<Tx> {
     this.#receipts = receipts
     const buffer: ConsumeMessage[] = []
     let draining: Promise<void> | undefined
+    let heard = false
     const onDelivery = (delivery: ConsumeMessage | null) => {
       if (!delivery)
         return session.fail(new Error('The broker cancelled the consumer; the queue may have been deleted'))
       if (session.ended.aborted) return
+      heard = true
       this.unacknowledged++
       session.wire.hold(delivery.content.length)
       if (buffer.push(delivery) === 1)
@@ -102,7 +107,12 @@ export class Intake<Tx> {
       await session.reply(channel.consume(queueName(exchange, name), onDelivery))
       this.connected = true
       logger.info({ subscription: name }, 'intake connected to the broker')
-      await session.failed
+      for (;;) {
+        heard = buffer.length > 0
+        await pause(SILENCE_MS, session.ended)
+        session.ended.throwIfAborted()
+        if (!heard) await this.#requireAnswer(session)
+      }
     } catch (error) {
       session.fail(error) // So that no delivery is taken after those below have been let go.
       throw error
@@ -111,6 +121,18 @@ export class Intake<Tx> {
       await Promise.all([draining, receipts.stop()])
       this.#letGo(session, buffer.splice(0))
     }
+  }
+
+  /**
+   * A node that is cut off from its cluster keeps its consumers, delivers nothing, and answers a passive declaration
+   * from memory. Joining the line of consumers needs the queue's majority, and no right but to read.
+   */
+  async #requireAnswer(session: Session): Promise<void> {
+    const { exchange, subscription } = this.options
+    const channel = await session.own(session.connection.createChannel())
+    await session.reply(channel.prefetch(PREFETCH))
+    await session.reply(channel.consume(queueName(exchange, subscription.name), () => {}))
+    await session.reply(channel.close())
   }
 
   /** Deliveries stay in the buffer until they are acknowledged, so only one batch is ever under way. */

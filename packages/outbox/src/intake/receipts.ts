@@ -79,14 +79,18 @@ export class Receipts<Tx> {
     const link = this.#link
     if (!link || link.session.blocked) return
     const { rounds, exchange, subscription } = this.options
-    const { cursors, upgraded } = await rounds.standingOf(subscription.name)
     const types = [...subscription.handlers.keys()]
+    // Asked now, with the rest of the round. But whether receipts are refused must not wait for the database.
+    const standing = rounds.standingOf(subscription.name)
+    standing.catch(() => {})
     if (Date.now() - link.declaredAt > DECLARE_EVERY_MS) {
-      await this.#declare(link.declarer, types)
+      // A node that has lost its cluster answers no binding, and routes no receipt.
+      await this.#declare(link.declarer, types).catch(link.session.fail)
       link.declaredAt = Date.now()
     }
     if (this.refused) return
 
+    const { cursors, upgraded } = await standing
     const earliest = subscription.startAt === 'earliest' && !upgraded
     const receipt: Receipt = { subscription: subscription.name, types, earliest, upgraded, cursors }
     if (link.session.ended.aborted) return

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pgSql, type Queryable, type Sql } from '../database/sql.ts'
+import { describeError } from '../runtime/describe-error.ts'
 import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import { MAX_STREAMS, type Receipt } from '../stream/receipt.ts'
@@ -19,7 +20,10 @@ export class Rounds {
   readonly #members = new Map<string, Member>()
   #next: { names: string[]; standings: Promise<Map<string, Standing>> } | undefined
 
-  constructor(pool: Queryable, logger: Logger) {
+  constructor(
+    pool: Queryable,
+    private readonly logger: Logger,
+  ) {
     this.#sql = pgSql(pool)
     // Relays that share a queue take receipts in turn. At one pace or in one order, each might always get the same.
     const everyMs = 1500 + Math.random() * 500
@@ -52,12 +56,16 @@ export class Rounds {
       return move ? { name, ...move } : []
     })
     if (moves.length === 0) return
-    // In order of name, as whoever else takes these locks does.
+    // It waits for no subscription's lock, since it holds those of the others meanwhile.
     const saved = await this.#sql<{ name: string; moved: boolean }>(
-      `select name, tandem.move_cursors(name, before, after) as moved
-       from jsonb_to_recordset($1) m (name text, before jsonb, after jsonb) order by name collate "C"`,
+      `select name, case when pg_try_advisory_xact_lock(hashtext('tandem.inbox'), hashtext(name))
+                    then tandem.move_cursors(name, before, after) else false end as moved
+       from jsonb_to_recordset($1) m (name text, before jsonb, after jsonb)`,
       JSON.stringify(moves),
-    ).catch(() => moves.map(({ name }) => ({ name, moved: false })))
+    ).catch((error: unknown) => {
+      this.logger.warn(describeError(error), 'markers not saved')
+      return moves.map(({ name }) => ({ name, moved: false }))
+    })
     for (const { name, moved } of saved) if (!moved) this.#members.get(name)?.batches.forgetCursors()
   }
 

@@ -19,6 +19,8 @@ export class Resender {
   readonly #loop: Loop
   readonly #waiting = new Map<string, { epoch: Epoch; heard: Heard }>()
   readonly #peers = new Map<string, { epoch: Epoch; feed: Feed; watch: CloneWatch }>()
+  /** The subscribers that this pass has found the epoch not to serve. */
+  readonly #newcomers = new Map<string, Epoch>()
   #uncounted = 0
   #warnedAt = 0
 
@@ -48,6 +50,7 @@ export class Resender {
       const names = new Set([
         ...subscribers.flatMap(({ name, retired_at: retired }) => (retired ? [] : [name])),
         ...this.#waiting.keys(),
+        ...this.#newcomers.keys(),
       ])
       return names.size >= MAX_SUBSCRIBERS
         ? `The stream has ${MAX_SUBSCRIBERS} subscribers already`
@@ -70,20 +73,20 @@ export class Resender {
     if (count > 0) await countBadReceipts(this.options.pool, count)
     this.#uncounted -= count
     // A process sends all its receipts at once. One new epoch serves every new subscriber among them.
-    const outdated = new Set<Epoch>()
     let left = MAX_SUBSCRIBERS
     try {
       for (const [name, { epoch, heard }] of this.#waiting) {
         this.#waiting.delete(name)
-        if (!epoch.ended) await this.#answer(epoch, heard, outdated)
+        if (!epoch.ended) await this.#answer(epoch, heard)
         if (--left === 0) break
       }
     } finally {
-      for (const epoch of outdated) epoch.end()
+      for (const epoch of this.#newcomers.values()) epoch.end()
+      this.#newcomers.clear()
     }
   }
 
-  async #answer(epoch: Epoch, heard: Heard, outdated: Set<Epoch>): Promise<void> {
+  async #answer(epoch: Epoch, heard: Heard): Promise<void> {
     const { pool, logger, observer } = this.options
     const { subscription, cursor } = heard
     const current = epoch.chain.epoch
@@ -108,7 +111,8 @@ export class Resender {
     // Routes stay as they are for an epoch, so a new subscriber or type needs the next.
     const open = openTypes(served?.routes ?? [])
     const same = served?.handled.length === subscriber.handled.length
-    if (!same || !subscriber.handled.every((type) => open.includes(type))) return void outdated.add(epoch)
+    if (!same || !subscriber.handled.every((type) => open.includes(type)))
+      return void this.#newcomers.set(subscription, epoch)
 
     epoch.hear(heard)
     const { feed, watch } = this.#peer(epoch, subscription)
@@ -123,7 +127,9 @@ export class Resender {
       if (await recordFinding(pool, 'cloned', other, subscription))
         logger.error({ subscription, epoch: other }, 'another database publishes with this stream id')
     }
-    if (!epoch.ended && !epoch.publisher.session.blocked) await feed.answer(subscriber, heard, after)
+    // A window takes long, and the newcomers wait for the end of this pass.
+    const ending = epoch.ended || this.#newcomers.size > 0
+    if (!ending && !epoch.publisher.session.blocked) await feed.answer(subscriber, heard, after)
   }
 
   #peer(epoch: Epoch, name: string) {
