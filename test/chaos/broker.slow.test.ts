@@ -83,3 +83,25 @@ test('work goes on by itself when the node that leads the queues of a cluster of
   })
   assertClean(await shop.finish())
 })
+
+test('work goes on while the node that every process uses is cut off from the other two, and after it is back', async () => {
+  const cluster = await forTest(ownCluster(3))
+  const route = (databaseUrl) => ({ DATABASE_URL: databaseUrl, AMQP_URL: cluster.url })
+  const shop = await shopForTest({ amqpUrl: cluster.url, route })
+  const [lonely, ...majority] = cluster.nodes
+  // With another cookie for them, Erlang can neither reach those nodes nor be reached by them. Clients still can.
+  const forOthers = (work) =>
+    lonely.ctl('eval', `[begin ${work} end || Node <- [${majority.map(({ nodeName }) => `'${nodeName}'`)}]].`)
+  const seenBy = async (node) => (await node.ctl('eval', 'length(rabbit_nodes:list_reachable()).')).trim()
+
+  await shop.underTraffic(async () => {
+    await forOthers('erlang:set_cookie(Node, partitioned), erlang:disconnect_node(Node)')
+    await shop.roundTrip(100_000)
+    expect([await seenBy(lonely), await seenBy(majority[0])]).toEqual(['1', '2'])
+
+    await forOthers('erlang:set_cookie(Node, erlang:get_cookie()), net_adm:ping(Node)')
+    await until(async () => (await seenBy(lonely)) === '3', { timeoutMs: 60_000 })
+    await shop.roundTrip(60_000)
+  })
+  assertClean(await shop.finish())
+})

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { randomInt } from 'node:crypto'
 import { parseArgs } from 'node:util'
-import { OLD_RABBITMQ, PGBOUNCER } from '../support/extra-programs.ts'
+import { MOUNT, OLD_RABBITMQ, PGBOUNCER } from '../support/extra-programs.ts'
 import { checkoutRun } from './checkout-run.ts'
 import { randomRun } from './random-run.ts'
 
@@ -41,7 +41,7 @@ function runSlowTests(): boolean {
   const { status } = spawnSync('vitest', ['run', '--mode', 'slow', '--reporter', 'verbose', ...SLOW_TESTS], {
     stdio: 'inherit',
   })
-  for (const { path, howToGet } of [PGBOUNCER, OLD_RABBITMQ])
+  for (const { path, howToGet } of [PGBOUNCER, OLD_RABBITMQ, MOUNT])
     if (!path) console.error(`A test was skipped. ${howToGet}`)
   return status === 0
 }

@@ -13,6 +13,11 @@ export const PGBOUNCER = {
   howToGet: 'It needs pgbouncer on PATH: apt-get install pgbouncer, or brew install pgbouncer.',
 }
 
+export const MOUNT = {
+  path: process.platform === 'linux' && process.getuid?.() === 0 ? find('mount') : undefined,
+  howToGet: 'It needs to run as root on Linux, to mount a small tmpfs.',
+}
+
 export const OLD_RABBITMQ = {
   path: process.env.TANDEM_OLD_RABBITMQ_BIN,
   howToGet:

@@ -19,7 +19,7 @@ export type FaultProxy = Awaited<ReturnType<typeof startProxy>>
 
 /** A TCP proxy in front of a server on loopback. Its `url` is the server's, with another port. */
 export async function startProxy(serverUrl: string) {
-  const target = new URL(serverUrl)
+  let target = new URL(serverUrl)
   const links = new Set<Link>()
   let refusing = false
   let delayMs = 0
@@ -82,6 +82,11 @@ export async function startProxy(serverUrl: string) {
     },
     /** Ends every open connection. New ones work. */
     cut,
+    /** Ends every open connection. New ones go to this server, as they would after a change of DNS. */
+    switchTo(url: string) {
+      target = new URL(url)
+      cut()
+    },
     /** Ends every open connection, and each new one, until `heal`. */
     refuse() {
       refusing = true
