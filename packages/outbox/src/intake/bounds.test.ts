@@ -55,7 +55,7 @@ test('large deliveries are read only as fast as they are stored', async () => {
 
 test('a subscription whose handlers hang on large payloads claims no more, and leaves room for another', async () => {
   const f = await createFixture()
-  const Large = defineEvent('large', Type.Array(Type.Object({})))
+  const Large = defineEvent('large', Type.Array(Type.Integer()))
   const tandem = f.tandem()
   const stuck = []
   let hanging = true
@@ -64,17 +64,17 @@ test('a subscription whose handlers hang on large payloads claims no more, and l
     .subscription('heavy', { concurrency: 50 })
     .on(Large, { transaction: false, handle: call, timeoutMs: 600_000 })
   tandem.subscription('main').on(Ping, { handle: recordEffect })
-  // Parsed, each takes 20 MiB, and one claim brings more than all the room.
+  // Each weighs more than all the room.
   await f.rows(`select tandem.append_inbox('heavy', true, jsonb_agg(jsonb_build_object(
-                  'source', 's', 'message_id', n, 'type', 'large', 'size_bytes', 200000, 'data', data)))
-                from generate_series(1, 8) n, (select jsonb_agg('{}'::jsonb) as data from generate_series(1, 330000)) large`)
+                  'source', 's', 'message_id', n, 'type', 'large', 'size_bytes', 2200000, 'data', data)))
+                from generate_series(1, 3) n, (select jsonb_agg(0) as data from generate_series(1, 1100000)) large`)
   await tandem.start()
-  await until(() => stuck.length >= 6)
+  await until(() => stuck.length > 0)
   for (const n of range(2)) {
     await f.receive([{ key: 'a', n }])
     await until(async () => (await f.count('effects')) === n + 1)
   }
-  expect(stuck).toHaveLength(6)
+  expect(stuck).toHaveLength(1)
 
   hanging = false
   for (const resume of stuck) resume()
