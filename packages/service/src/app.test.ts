@@ -163,7 +163,7 @@ describe('overload', () => {
   test('a large body passes those whose clients have stalled', async () => {
     const { app, url } = await listening({ REQUEST_TIMEOUT_MS: '600000' }, undefined)
     const headers = { 'content-type': 'application/json', 'content-length': `${2 ** 20}` }
-    for (let count = 0; count < 8; count++) {
+    for (let count = 0; count < 5; count++) {
       request(`${url}/echo`, { method: 'POST', headers })
         .on('error', () => {})
         .write('{')

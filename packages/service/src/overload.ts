@@ -18,7 +18,7 @@ declare module 'fastify' {
 export const MAX_BODY_BYTES = 1024 * 1024
 const MAX_BYTES_IN_FLIGHT = 64 * MAX_BODY_BYTES
 /** Further bodies wait unread, in their sockets. */
-const MAX_READING_BYTES = 16 * MAX_BODY_BYTES
+const MAX_READING_BYTES = 6 * MAX_BODY_BYTES
 /** Parsed, and on its way to the database and back, JSON takes over ten times its size. */
 const MAX_WORKING_BYTES = 2 * MAX_BODY_BYTES
 

@@ -1,15 +1,16 @@
 import type { OutboxRow } from './outbox-queries.ts'
 
-export const BATCH_ROWS = 500
+export const BATCH_ROWS = 1000
 export const BATCH_BYTES = 4 * 2 ** 20
 /** The oldest rows are read while no more than this is in hand. A sweep for other keys may go two batches further. */
-const ROOM_ROWS = 2500
+const ROOM_ROWS = 2000
 const ROOM_BYTES = 12 * 2 ** 20
 /** With fewer lanes, the wire waits for confirms, and other keys would cost the busy ones nothing. */
 const FEW_LANES = 250
 
-/** How many of one key's rows may be on the wire, where more than one may. */
-const MAX_ABREAST = 200
+/** Where a key may have several rows on the wire, the keys share this many. A fresh key's row waits behind them all. */
+const ALL_ABREAST = 1000
+const MIN_ABREAST = 4
 
 export interface LaneEvents {
   confirmed(row: OutboxRow): void
@@ -87,7 +88,8 @@ export class Lanes {
   #send(lane: Lane): void {
     const { rows, sent } = lane
     const { isWatched } = this.wire
-    while (sent.length < MAX_ABREAST) {
+    const abreast = Math.max(MIN_ABREAST, ALL_ABREAST / this.#lanes.size)
+    while (sent.length < abreast) {
       const row = rows[sent.length]
       const before = rows[sent.length - 1]
       if (!row || (before && !(isWatched(row) && isWatched(before)))) return

@@ -78,6 +78,7 @@ export async function serveLargeOrders(trial: Trial): Promise<Figures> {
       await ask('/orders', { method: 'POST', headers, body })
     }
   })
+  const { largestMiB: placingMiB = Number.NaN } = trial.peaks()
   await inClients(() => ask('/orders?limit=500'))
-  return trial.peaks()
+  return { ...trial.peaks(), placingMiB }
 }
