@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -17,7 +17,7 @@ async function smallDisk(skip) {
   skip(!MOUNT.path, MOUNT.howToGet)
   const path = await mkdtemp(join(tmpdir(), 'tandem-disk-'))
   onTestFinished(() => rm(path, { recursive: true }))
-  execFileSync(MOUNT.path, ['-t', 'tmpfs', '-o', 'size=256m', 'tandem', path])
+  skip(spawnSync(MOUNT.path, ['-t', 'tmpfs', '-o', 'size=256m', 'tandem', path]).status !== 0, MOUNT.howToGet)
   onTestFinished(() => void execFileSync('umount', ['--lazy', path]))
   const ballast = join(path, 'ballast')
   return {
@@ -25,6 +25,12 @@ async function smallDisk(skip) {
     fill: () => expect(writeFile(ballast, Buffer.alloc(2 ** 28))).rejects.toThrow('ENOSPC'),
     free: () => rm(ballast),
   }
+}
+
+/** A server that could not write its log stops, and may still be doing so when there is space again. */
+async function keptRunning(server, work) {
+  const done = work.then(() => true)
+  while (!(await Promise.race([done, server.exited.then(() => false)]))) await server.start()
 }
 
 test('while the disk of PostgreSQL is full, no message is given up; afterwards all goes on', async ({
@@ -50,9 +56,7 @@ test('while the disk of PostgreSQL is full, no message is given up; afterwards a
       operator.release(true)
       await disk.free()
     }
-    // It stops if it cannot write its log of changes.
-    await postgres.start()
-    await shop.roundTrip(60_000)
+    await keptRunning(postgres, shop.roundTrip(120_000))
   })
   assertClean(await shop.finish())
 })
@@ -70,8 +74,7 @@ test('while the disk of RabbitMQ is full, orders are accepted; afterwards all dr
     )
     expect((await shop.customers.place(newUser())).tries).toBe(1)
     await disk.free()
-    await rabbitmq.start()
-    await shop.roundTrip(120_000)
+    await keptRunning(rabbitmq, shop.roundTrip(120_000))
   })
   assertClean(await shop.finish())
 })

@@ -15,7 +15,7 @@ export const PGBOUNCER = {
 
 export const MOUNT = {
   path: process.platform === 'linux' && process.getuid?.() === 0 ? find('mount') : undefined,
-  howToGet: 'It needs to run as root on Linux, to mount a small tmpfs.',
+  howToGet: 'It needs root on Linux, with the right to mount a small tmpfs.',
 }
 
 export const OLD_RABBITMQ = {

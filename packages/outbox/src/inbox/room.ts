@@ -1,6 +1,7 @@
 import type { InboxRow } from './types.ts'
 
 const ROOM_BYTES = 64 * 2 ** 20
+const LITTLE_BYTES = 2 ** 20
 /** What V8 takes for an empty object. So parsed JSON may weigh 20 times its text. */
 const BYTES_PER_VALUE = 64
 
@@ -33,10 +34,10 @@ export class Room {
   readonly #waiting = new Set<Tenant>()
   #taken = 0
 
-  /** A tenant may hold as much as it leaves free. One that holds nothing never waits for another's handlers. */
+  /** A tenant may hold as much as it leaves free. One that holds little never waits for another's handlers. */
   admits(tenant: Tenant): boolean {
     const held = this.#held.get(tenant) ?? 0
-    const fits = held === 0 || held < ROOM_BYTES - this.#taken
+    const fits = held < Math.max(LITTLE_BYTES, ROOM_BYTES - this.#taken)
     if (!fits) this.#waiting.add(tenant)
     return fits
   }

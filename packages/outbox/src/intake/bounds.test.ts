@@ -63,18 +63,21 @@ test('a subscription whose handlers hang on large payloads claims no more, and l
   tandem
     .subscription('heavy', { concurrency: 50 })
     .on(Large, { transaction: false, handle: call, timeoutMs: 600_000 })
-  tandem.subscription('main').on(Ping, { handle: recordEffect })
+  const handle = (message, context) => (message.key === 'slow' ? call() : recordEffect(message, context))
+  tandem.subscription('main').on(Ping, { handle, timeoutMs: 600_000 })
   // Each weighs more than all the room.
   await f.rows(`select tandem.append_inbox('heavy', true, jsonb_agg(jsonb_build_object(
                   'source', 's', 'message_id', n, 'type', 'large', 'size_bytes', 2200000, 'data', data)))
                 from generate_series(1, 3) n, (select jsonb_agg(0) as data from generate_series(1, 1100000)) large`)
   await tandem.start()
   await until(() => stuck.length > 0)
+  await f.receive([{ key: 'slow', n: 0 }])
+  await until(() => stuck.length > 1)
   for (const n of range(2)) {
     await f.receive([{ key: 'a', n }])
     await until(async () => (await f.count('effects')) === n + 1)
   }
-  expect(stuck).toHaveLength(1)
+  expect(stuck).toHaveLength(2)
 
   hanging = false
   for (const resume of stuck) resume()

@@ -84,8 +84,7 @@ export class Receipts<Tx> {
     const standing = rounds.standingOf(subscription.name)
     standing.catch(() => {})
     if (Date.now() - link.declaredAt > DECLARE_EVERY_MS) {
-      // A node that has lost its cluster answers no binding, and routes no receipt.
-      await this.#declare(link.declarer, types).catch(link.session.fail)
+      await this.#declare(link.declarer, types)
       link.declaredAt = Date.now()
     }
     if (this.refused) return

@@ -21,6 +21,7 @@ export class Resender {
   readonly #peers = new Map<string, { epoch: Epoch; feed: Feed; watch: CloneWatch }>()
   /** The subscribers that this pass has found the epoch not to serve. */
   readonly #newcomers = new Map<string, Epoch>()
+  #answering: string | undefined
   #uncounted = 0
   #warnedAt = 0
 
@@ -51,6 +52,7 @@ export class Resender {
         ...subscribers.flatMap(({ name, retired_at: retired }) => (retired ? [] : [name])),
         ...this.#waiting.keys(),
         ...this.#newcomers.keys(),
+        ...(this.#answering ? [this.#answering] : []),
       ])
       return names.size >= MAX_SUBSCRIBERS
         ? `The stream has ${MAX_SUBSCRIBERS} subscribers already`
@@ -77,12 +79,14 @@ export class Resender {
     try {
       for (const [name, { epoch, heard }] of this.#waiting) {
         this.#waiting.delete(name)
+        this.#answering = name
         if (!epoch.ended) await this.#answer(epoch, heard)
         if (--left === 0) break
       }
     } finally {
       for (const epoch of this.#newcomers.values()) epoch.end()
       this.#newcomers.clear()
+      this.#answering = undefined
     }
   }
 
