@@ -157,9 +157,9 @@ export class Declarer {
 
   async #ask<T>(subject: string, request: (channel: Channel) => Promise<T>): Promise<T> {
     const { session } = this
-    // The request's own rejection carries the error.
-    this.#channel ??= await session.own(session.connection.createChannel())
     try {
+      // The request's own rejection carries the error.
+      this.#channel ??= await session.own(session.connection.createChannel())
       return await session.reply(request(this.#channel))
     } catch (thrown) {
       const cure = CURES[(thrown as { code: number }).code]

@@ -1,6 +1,6 @@
 import type { Handler } from './handler.ts'
 import { MAX_DEATHS, refuseToRun } from './outcome.ts'
-import type { Shares } from './shares.ts'
+import { MAX_KEYS_IN_SHARE, type Shares } from './shares.ts'
 import type { SubscriptionDefinition } from './subscription.ts'
 import type { Failure, InboxRow } from './types.ts'
 
@@ -41,7 +41,7 @@ export function planJobs<Tx>(planner: Planner<Tx>, claimId: string, rows: InboxR
   const jobs: Job<Tx>[] = []
   const batches = new Map<string, Rows>()
   const seen = new Map<string, number>()
-  const shareSize = Math.min(shares?.size ?? 1, Math.ceil(rows.length / slots))
+  const shareSize = Math.min(shares?.size ?? 1, MAX_KEYS_IN_SHARE, Math.ceil(rows.length / slots))
   for (const row of rows) {
     const handler = handlerFor(subscription, row)
     if ('outcome' in handler) {

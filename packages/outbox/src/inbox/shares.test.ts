@@ -46,6 +46,24 @@ test('in a backlog plain handlers share commits, and each reply has its own caus
   expect(await f.count(`tandem.outbox where causation_id = key || (data ->> 'n')`)).toBe(KEYS * EACH)
 })
 
+test('beside a batch handler, whose claims are larger, 50 keys at most share a transaction', async () => {
+  slowTheClock()
+  const f = await createFixture()
+  await f.rows('alter table effects add column tx xid8 default pg_current_xact_id()')
+  await f.receive(range(700).map((key) => ({ key: `k${key}`, n: 0 })))
+  const tandem = f.tandem()
+  tandem
+    .subscription('main', { shareCommits: true, concurrency: 1, batchSize: 70 })
+    .on(Ping, { handle: recordEffect })
+    .on(Pong, { handleBatch() {} })
+  await tandem.start()
+  await until(async () => (await f.count('effects')) === 700)
+  const [{ largest }] = await f.rows(
+    'select count(*)::int as largest from effects group by tx::text order by 1 desc limit 1',
+  )
+  expect(largest).toBe(50)
+})
+
 test('without the option, every message has a transaction to itself', async () => {
   const f = await drain(recordEffect, { options: { shareCommits: undefined } })
   expect(await f.commits()).toBe(KEYS * EACH)

@@ -3,6 +3,8 @@
 import type { Guard } from '../database/guard.ts'
 
 const MAX_SHARE = 200
+/** Each key brings locks of its own, which the rest of one key's run do not. */
+export const MAX_KEYS_IN_SHARE = 50
 /** No handler begins later than this in a shared transaction, which bounds how long its locks are held. */
 const SHARE_MS = 100
 /** One handler that hangs would keep the others' messages waiting for the whole of its own timeout. */

@@ -11,7 +11,7 @@ import { Permits } from './permits.ts'
 import { type Job, planJobs } from './plan-jobs.ts'
 import { type Room, weigh } from './room.ts'
 import { type JobEnvironment, runJob } from './run-job.ts'
-import { Shares } from './shares.ts'
+import { MAX_KEYS_IN_SHARE, Shares } from './shares.ts'
 import type { SubscriptionDefinition } from './subscription.ts'
 import { claim, MAX_CLAIM_BYTES, release, renew } from './transitions.ts'
 import type { InboxRow } from './types.ts'
@@ -20,8 +20,6 @@ const SLOW_BATCH_MS = 50
 const DRAIN_MS = 3500
 /** Hundreds of calls begun in one tick would hold the application's own work up. */
 const MAX_BURST = 4
-/** Each key brings locks of its own, which the rest of one key's run do not. */
-const MAX_KEYS_IN_SHARE = 50
 /** Shared transactions pass their claims on for this long after a claim. Then other keys have their turn. */
 const PASS_ON_MS = 150
 

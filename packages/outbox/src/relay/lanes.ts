@@ -8,7 +8,7 @@ const ROOM_BYTES = 12 * 2 ** 20
 /** With fewer lanes, the wire waits for confirms, and other keys would cost the busy ones nothing. */
 const FEW_LANES = 250
 
-/** Where a key may have several rows on the wire, the keys share this many. A fresh key's row waits behind them all. */
+/** A key that may have several rows on the wire gets its part of this many, since a fresh key's row waits behind them all. */
 const ALL_ABREAST = 1000
 const MIN_ABREAST = 4
 

@@ -54,6 +54,7 @@ export class Resender {
         ...this.#newcomers.keys(),
         ...(this.#answering ? [this.#answering] : []),
       ])
+      names.delete(subscription)
       return names.size >= MAX_SUBSCRIBERS
         ? `The stream has ${MAX_SUBSCRIBERS} subscribers already`
         : undefined
