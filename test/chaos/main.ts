@@ -5,12 +5,13 @@ import { MOUNT, OLD_RABBITMQ, PGBOUNCER } from '../support/extra-programs.ts'
 import { checkoutRun } from './checkout-run.ts'
 import { randomRun } from './random-run.ts'
 
-const USAGE = `Usage: pnpm chaos [--seed N] [--orders N | --checkouts N] [--faults N]
+const USAGE = `Usage: pnpm chaos [--seed N] [--orders N] [--clients N] [--checkouts N] [--faults N]
 
 Runs the slow fault tests, and then a random run. With --seed, only the random run.
 
   --seed N       fixes the faults, their order and the customers' choices, but not the timing
   --orders N     20000 unless given; at most 1000000
+  --clients N    who place them; 64 unless given, and at most 1000
   --checkouts N  runs the saga of examples/checkout in place of the shop; 500 to 100000
   --faults N     40 unless given; at most 10000`
 
@@ -19,20 +20,29 @@ const SLOW_TESTS = ['test/chaos', 'packages/outbox/src/stream']
 function readOptions() {
   const text = { type: 'string' } as const
   const { values } = parseArgs({
-    options: { seed: text, orders: text, checkouts: text, faults: text, help: { type: 'boolean' } },
+    options: {
+      seed: text,
+      orders: text,
+      clients: text,
+      checkouts: text,
+      faults: text,
+      help: { type: 'boolean' },
+    },
   })
   const whole = (name: string, unlessGiven: number, min: number, max: number) => {
     const given = values[name] ?? `${unlessGiven}`
     if (/^\d+$/.test(given) && Number(given) >= min && Number(given) <= max) return Number(given)
     throw new Error(`--${name} must be a whole number from ${min} to ${max}`)
   }
-  if (values.orders && values.checkouts) throw new Error('Give --orders or --checkouts, not both')
+  if ((values.orders || values.clients) && values.checkouts)
+    throw new Error('--checkouts takes neither --orders nor --clients')
   return {
     run: values.checkouts ? checkoutRun : randomRun,
     help: values.help,
     slowTests: values.seed === undefined,
     seed: whole('seed', randomInt(1_000_000), 0, Number.MAX_SAFE_INTEGER),
     orders: values.checkouts ? whole('checkouts', 0, 500, 100_000) : whole('orders', 20_000, 1, 1_000_000),
+    clients: whole('clients', 64, 1, 1000),
     faults: whole('faults', 40, 0, 10_000),
   }
 }

@@ -8,7 +8,6 @@ import { startShop, TWO_OF_EACH } from '../support/shop-rig.ts'
 import { runTraffic } from '../support/traffic.ts'
 import { elapsed, inRounds, type RunOptions } from './rounds.ts'
 
-const CLIENTS = 64
 const SETTLE_MS = 180_000
 
 /** Traffic against two of every process, under random faults. Prints the checker's counts; true when all are 0 and every release struck. */
@@ -54,7 +53,7 @@ async function describeResends(db) {
 }
 
 async function orderAmidFaults(shop, servers, releases, options: RunOptions) {
-  const { seed } = options
+  const { seed, clients } = options
   const random = seededRandom(`faults of ${seed}`)
   const points = { name: 'points', role: 'points', type: 'order.placed' }
   const exposed = {
@@ -71,10 +70,10 @@ async function orderAmidFaults(shop, servers, releases, options: RunOptions) {
   }
 
   // Before any backup, since no message would bring a user's status back.
-  const frozenUsers = Array.from({ length: CLIENTS }, (_, n) => `frozen-${n}`)
+  const frozenUsers = Array.from({ length: clients }, (_, n) => `frozen-${n}`)
   for (const userId of frozenUsers) await shop.customers.setStatus(userId, 'frozen')
 
   await inRounds({ ...options, random, draw, countOpen: shop.countOpenOrders }, (mayOrder) =>
-    runTraffic(shop.customers, shop.payments, { seed, clients: CLIENTS, frozenUsers, mayOrder }),
+    runTraffic(shop.customers, shop.payments, { seed, clients, frozenUsers, mayOrder }),
   )
 }

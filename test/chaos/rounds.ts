@@ -11,6 +11,7 @@ const CATCH_UP_MS = 3000
 export interface RunOptions {
   seed: number
   orders: number
+  clients: number
   faults: number
 }
 
