@@ -47,20 +47,23 @@ export class Resender {
 
   #excess({ subscription, types }: Heard, { subscribers }: Epoch): string | undefined {
     const known = subscribers.find(({ name }) => name === subscription)
-    if (!known) {
-      const names = new Set([
-        ...subscribers.flatMap(({ name, retired_at: retired }) => (retired ? [] : [name])),
-        ...this.#waiting.keys(),
-        ...this.#newcomers.keys(),
-        ...(this.#answering ? [this.#answering] : []),
-      ])
-      names.delete(subscription)
-      return names.size >= MAX_SUBSCRIBERS
-        ? `The stream has ${MAX_SUBSCRIBERS} subscribers already`
-        : undefined
-    }
-    const all = new Set([...types, ...known.routes.map(({ type }) => type)])
+    const joins = !known || known.retired_at !== null
+    if (joins && this.#countOthers(subscription, subscribers) >= MAX_SUBSCRIBERS)
+      return `The stream has ${MAX_SUBSCRIBERS} subscribers already`
+    const all = new Set([...types, ...(known?.routes ?? []).map(({ type }) => type)])
     return all.size > 2 * MAX_TYPES ? `The subscriber has named over ${2 * MAX_TYPES} types` : undefined
+  }
+
+  /** Those who have only just been heard count too. */
+  #countOthers(subscription: string, subscribers: Epoch['subscribers']): number {
+    const names = new Set([
+      ...subscribers.flatMap(({ name, retired_at: retired }) => (retired ? [] : [name])),
+      ...this.#waiting.keys(),
+      ...this.#newcomers.keys(),
+      this.#answering ?? subscription,
+    ])
+    names.delete(subscription)
+    return names.size
   }
 
   #ignore(reason: string): void {

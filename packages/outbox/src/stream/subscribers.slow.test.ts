@@ -244,17 +244,21 @@ test('a sender restored to an epoch that the cursor has dropped goes on from wha
   await sender.problem('sender_restored')
 })
 
-test('receipts cannot add subscribers without end, even with no types', async () => {
-  const t = await createStreamRig()
-  await t.rows(`insert into tandem.subscribers (name) select 'typeless-' || generate_series(1, 199)`)
-  await t.relay()
-  const receipt = Buffer.from(JSON.stringify({ subscription: 'one-more', types: [], cursors: {} }))
-  ;(await t.channel()).publish(streamExchange(t.exchange), RECEIPTS_KEY, receipt)
+test.each(['new', 'retired'])(
+  'a full stream takes no %s subscriber, even with no types',
+  async (subscription) => {
+    const t = await createStreamRig()
+    await t.rows(`insert into tandem.subscribers (name, retired_at) values ('retired', now())`)
+    await t.rows(`insert into tandem.subscribers (name) select 'typeless-' || generate_series(1, 199)`)
+    await t.relay()
+    const receipt = Buffer.from(JSON.stringify({ subscription, types: [], cursors: {} }))
+    ;(await t.channel()).publish(streamExchange(t.exchange), RECEIPTS_KEY, receipt)
 
-  await until(() => t.events.length > 0)
-  expect(t.events).toEqual([{ reason: 'The stream has 200 subscribers already' }])
-  expect(await t.count('tandem.subscribers')).toBe(200)
-})
+    await until(() => t.events.length > 0)
+    expect(t.events).toEqual([{ reason: 'The stream has 200 subscribers already' }])
+    expect(await t.count('tandem.subscribers where retired_at is null')).toBe(200)
+  },
+)
 
 test('two live databases with one stream id are named, lose nothing, and are parted by a new id', async () => {
   const { sender, receiver, consume } = await apart()
