@@ -1,6 +1,6 @@
 import { hostname } from 'node:os'
 import { hidePasswords } from '@tandem/outbox'
-import { type DestinationStream, type Logger, pino } from 'pino'
+import { type DestinationStream, destination, type Logger, pino } from 'pino'
 
 /** Drivers hang whole clients, options and rows on their errors, so only these fields are logged. */
 function serializeError(error: unknown, depth = 0): unknown {
@@ -14,8 +14,15 @@ function serializeError(error: unknown, depth = 0): unknown {
   }
 }
 
-/** JSON lines on stdout. Passwords are taken out of the finished line, whichever field brought them in. */
-export function createLogger(name: string, level: string, destination?: DestinationStream): Logger {
+/**
+ * JSON lines on stdout. Passwords are taken out of the finished line, whichever field brought them in.
+ * No line is buffered: at exit, pino would try for ever to flush it into a pipe whose reader has gone.
+ */
+export function createLogger(
+  name: string,
+  level: string,
+  to: DestinationStream = destination({ sync: true }),
+): Logger {
   return pino(
     {
       level,
@@ -23,6 +30,6 @@ export function createLogger(name: string, level: string, destination?: Destinat
       serializers: { err: (error: unknown) => serializeError(error) },
       hooks: { streamWrite: hidePasswords },
     },
-    destination,
+    to,
   )
 }
