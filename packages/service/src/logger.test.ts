@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { expect, onTestFinished, test } from 'vitest'
 import { until } from '../../../test/support/until.ts'
+import { startChild } from '../../servers/src/child.ts'
 
 const LOG_AND_EXIT = `
   import { createLogger } from '${new URL('../dist/logger.js', import.meta.url)}'
@@ -13,10 +13,10 @@ const LOG_AND_EXIT = `
   })`
 
 test('a process can exit when nobody is left to read its log', async () => {
-  const child = spawn(process.execPath, ['--input-type=module', '--eval', LOG_AND_EXIT])
-  onTestFinished(() => void child.kill('SIGKILL'))
-  await once(child.stdout.destroy(), 'close')
-  child.stdin.end()
-  await until(() => child.exitCode !== null, { timeoutMs: 15_000 })
-  expect(child.exitCode).toBe(0)
+  const child = await startChild(process.execPath, ['--input-type=module', '--eval', LOG_AND_EXIT], {})
+  onTestFinished(child.kill)
+  await once(child.process.stdout.destroy(), 'close')
+  child.process.stdin.end()
+  await until(() => !child.running, { timeoutMs: 15_000 })
+  expect(await child.exited).toBe('status 0')
 })

@@ -60,7 +60,7 @@ export class Resender {
       ...subscribers.flatMap(({ name, retired_at: retired }) => (retired ? [] : [name])),
       ...this.#waiting.keys(),
       ...this.#newcomers.keys(),
-      this.#answering ?? subscription,
+      ...(this.#answering ? [this.#answering] : []),
     ])
     names.delete(subscription)
     return names.size

@@ -256,6 +256,7 @@ test.each(['new', 'retired'])(
 
     await until(() => t.events.length > 0)
     expect(t.events).toEqual([{ reason: 'The stream has 200 subscribers already' }])
+    expect(await t.count('tandem.subscribers')).toBe(201)
     expect(await t.count('tandem.subscribers where retired_at is null')).toBe(200)
   },
 )
