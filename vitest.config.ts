@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os'
-import { configDefaults, defineConfig } from 'vitest/config'
+import { fileURLToPath } from 'node:url'
+import { configDefaults, defineConfig, type Plugin } from 'vitest/config'
+import oldest from './test/oldest/package.json' with { type: 'json' }
 
 const FOLDERS = '{packages,services,examples,test}/**'
 const NOT_SOURCE = [...configDefaults.exclude, '**/dist/**']
@@ -31,6 +33,22 @@ const group = (
   },
 })
 
+/** Gives the tests, and the library under them, the packages that test/oldest has. */
+const oldestVersions: Plugin = {
+  name: 'oldest-versions',
+  enforce: 'pre',
+  resolveId(id) {
+    const isPinned = Object.keys(oldest.devDependencies).some((name) => `${id}/`.startsWith(`${name}/`))
+    const from = fileURLToPath(new URL('test/oldest/package.json', import.meta.url))
+    return isPinned ? this.resolve(id, from) : undefined
+  },
+}
+const ON_OLDEST = [
+  'test/clients/{contract,particulars}.test.ts',
+  'test/oldest/*.ts',
+  '**/src/{nestjs,prometheus}/*.test.ts',
+]
+
 const SETUP = ['test/support/servers.ts', 'test/support/template.ts']
 
 const quick = {
@@ -50,6 +68,10 @@ const slow = {
   globalSetup: SETUP,
   projects: [
     group('waiting', 1, WORKERS, slowFiles('*'), [...BUSY, ...ALONE]),
+    {
+      test: { ...group('oldest', 1, WORKERS, ON_OLDEST).test, provide: { oldest: true } },
+      plugins: [oldestVersions],
+    },
     group('busy', 2, 2, BUSY),
     group('alone', 3, 1, ALONE),
   ],

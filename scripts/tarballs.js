@@ -35,7 +35,7 @@ const [cli] = product
 const needed = product.flatMap(({ dependencies }) => Object.entries(dependencies))
 const dependencies = Object.fromEntries(needed.filter(([name]) => !isOurs(name)))
 packStaged('tandem-cli', { ...whole, name: cli.name, description: cli.description, dependencies }, (dist) =>
-  writeDist(dist, 'packages/cli', entriesOf(cli)),
+  writeDist(dist, 'packages/cli', { index: entriesOf(cli).index }),
 )
 
 const { peerDependencies, peerDependenciesMeta } = readManifest(library)

@@ -15,10 +15,10 @@ function write(file, text) {
   writeFileSync(file, text)
 }
 
-/** A bundler would leave the migrations' folder behind, so the module that reads it becomes its result. */
-async function embedMigrations() {
-  const { ownMigrations } = await import('../dist/migrations/own-migrations.js')
-  write('dist/migrations/own-migrations.js', `export const ownMigrations = ${asJson(ownMigrations)}`)
+/** A bundler would leave the SQL files behind, so the module that reads them becomes its result. */
+async function embedSql() {
+  const { ownSql } = await import('../dist/migrations/own-sql.js')
+  write('dist/migrations/own-sql.js', `export const ownSql = ${asJson(ownSql)}`)
 }
 
 async function writeCommonJs() {
@@ -45,7 +45,8 @@ async function writeCommonJs() {
 
   for (const file of files.filter((file) => file.endsWith('.d.ts'))) {
     const types = read(join('dist', file))
-      .replace(/^(import type .* from 'typebox');/gm, `$1 with { 'resolution-mode': 'import' };`)
+      // These two have declarations for ES modules only.
+      .replace(/^(import type .* from '(?:typebox|postgres)');/gm, `$1 with { 'resolution-mode': 'import' };`)
       // A default import of pg would need the application to have `esModuleInterop`.
       .replace(/^import (type )?pg from/m, 'import $1* as pg from')
     write(join('dist/cjs', file), types)
@@ -68,6 +69,6 @@ function listEntries() {
 
 rmSync('dist', { recursive: true, force: true })
 if (spawnSync('tsc', { stdio: 'inherit', shell: true }).status !== 0) process.exit(1)
-await embedMigrations()
+await embedSql()
 await writeCommonJs()
 listEntries()

@@ -10,6 +10,7 @@ export const entries = {
   './drizzle': 'database/clients/drizzle',
   './kysely': 'database/clients/kysely',
   './knex': 'database/clients/knex',
+  './postgres': 'database/clients/postgres',
   './typeorm': 'database/clients/typeorm',
   './prometheus': 'prometheus/index',
   './testing': 'testing/index',

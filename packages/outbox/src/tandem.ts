@@ -1,31 +1,38 @@
+// A Tandem is one service's sender and subscribers, and perhaps its relay. It is new, started, or stopped for good.
+// Subscriptions and check-backs are added while it is new, and no loop runs before `start`.
+
 import type pg from 'pg'
 import { sharedKey } from './across-copies.ts'
-import type { BrokerOptions } from './broker/options.ts'
+import { Claims } from './broker/claims.ts'
+import { BROKER_OPTIONS, type BrokerOptions } from './broker/options.ts'
 import { SharedBroker } from './broker/shared-broker.ts'
-import { DEFAULT_EXCHANGE, queueName, requireName } from './broker/topology.ts'
+import { DEFAULT_EXCHANGE, requireName } from './broker/topology.ts'
+import { createHandledRecorder, createSentRecorder } from './contracts/record-events.ts'
 import { type Database, requirePool } from './database/database.ts'
 import { sqlState } from './database/faults.ts'
 import { OwnPool } from './database/own-pool.ts'
 import type { Pool } from './database/pool.ts'
+import { joinable, outside } from './database/scope.ts'
+import { pgSql } from './database/sql.ts'
 import { createListener, createRelayWaker } from './database/wake-ups.ts'
-import { requireInteger, TandemError } from './errors.ts'
-import { type CheckBack, withDefaults } from './held/check-back.ts'
-import { Checker } from './held/checker.ts'
-import { holdUntil } from './held/transitions.ts'
-import { Quarantine } from './inbox/gate.ts'
+import { requireInteger, requireSwitch, TandemError } from './errors.ts'
+import { cancellationOf, scheduleOf } from './held/schedule.ts'
+import { Inbox } from './inbox/inbox.ts'
 import { type Middleware, requireMiddleware } from './inbox/middleware.ts'
-import { createPoll } from './inbox/poll.ts'
 import { registerSubscription } from './inbox/register-subscription.ts'
-import { Room } from './inbox/room.ts'
-import { type Subscription, SubscriptionDefinition, type SubscriptionOptions } from './inbox/subscription.ts'
-import { Worker } from './inbox/worker.ts'
+import type { Subscription, SubscriptionOptions } from './inbox/subscription.ts'
+import { type MessageOf, Waiters, type WaitOptions } from './inbox/waiters.ts'
 import { Intake } from './intake/intake.ts'
-import { Rounds } from './intake/rounds.ts'
-import type { EventType } from './message/define-event.ts'
-import { draftMessage, type EnqueueHook } from './message/draft.ts'
-import { assertSchema } from './migrations/schema.ts'
+import { ReceiptSchedule } from './intake/receipt-schedule.ts'
+import { type EventType, isEventType } from './message/define-event.ts'
+import { draftMessage, type EnqueueHook, type EnqueueOptions } from './message/draft.ts'
+import { assertSchema, migrate, repairSchema } from './migrations/schema.ts'
+import { type OptionNames, requireKnownOptions } from './options.ts'
 import { type CallerTransaction, writerFor } from './outbox/caller-transaction.ts'
-import { Crowds } from './outbox/crowds.ts'
+import { type CheckBack, withDefaults } from './outbox/check-back.ts'
+import { Checker } from './outbox/checker.ts'
+import { inScope, nestInScope } from './outbox/in-scope.ts'
+import { KeyLockWaiters } from './outbox/key-lock-waiters.ts'
 import {
   createSharedCommit,
   type SharedCommit,
@@ -33,25 +40,38 @@ import {
   type Sharing,
 } from './outbox/shared-commit.ts'
 import { runTransaction, type Sender } from './outbox/transaction.ts'
-import type { Enqueued, EnqueueOptions, Outbox, TransactionOptions } from './outbox/types.ts'
+import {
+  type Cancelled,
+  type Enqueued,
+  type Outbox,
+  TRANSACTION_OPTIONS,
+  type TransactionOptions,
+} from './outbox/types.ts'
+import { createEmbeddedRelay, type EmbeddedRelayOptions } from './relay/embedded.ts'
+import { type Relay, wakeIfActive } from './relay/relay.ts'
 import { createSourceCheck } from './relay/source.ts'
 import { describeError } from './runtime/describe-error.ts'
 import { createHeartbeat } from './runtime/heartbeat.ts'
-import { consoleLogger, type Logger } from './runtime/logger.ts'
-import type { Observer } from './runtime/observer.ts'
-import { createRetention, INBOX_RETENTION_DAYS, inboxExpiries } from './runtime/retention.ts'
+import { adaptLogger, type LineLogger, type Logger } from './runtime/logger.ts'
+import type { Loop } from './runtime/loop.ts'
+import { adaptObserver, type Observer } from './runtime/observer.ts'
+import { createInboxRetention, requireRetention, storeInboxRetention } from './runtime/retention.ts'
 import { atMost } from './runtime/time.ts'
 
-/** Only subscriptions need the broker. */
-export interface TandemOptions<Tx, P extends pg.Pool = Pool> extends BrokerOptions {
-  db: Database<Tx, P>
-  /** This service's name, as in its relay's topology. */
+/** Only subscriptions and the relay need the broker. */
+export interface TandemOptions<Tx, P extends pg.Pool = Pool, Client = unknown> extends BrokerOptions {
+  db: Database<Tx, P, Client>
+  /** This service's name. Its messages go out under it. */
   source: string
+  /** Installs or upgrades the `tandem` schema at the start. Default false. */
+  migrate?: boolean | undefined
+  /** Runs the relay in this process, so that no other is needed to publish. Default false. */
+  relay?: boolean | EmbeddedRelayOptions | undefined
   /** Default `tandem`. */
   exchange?: string | undefined
   /** Default 1 MiB. */
   maxPayloadBytes?: number | undefined
-  /** How long finished inbox messages are remembered. Default 30; Infinity keeps them. */
+  /** How long its subscriptions remember a message. Default 30, or what is stored if that is more; Infinity is for ever. */
   retentionDays?: number | undefined
   /** How soon others take over the messages of a process that vanished. Default 10 s. */
   leaseMs?: number | undefined
@@ -59,12 +79,32 @@ export interface TandemOptions<Tx, P extends pg.Pool = Pool> extends BrokerOptio
   middleware?: Middleware<NoInfer<Tx>> | Middleware<NoInfer<Tx>>[] | undefined
   /** Sees each message that this Tandem enqueues or prepares, and may add headers. */
   onEnqueue?: EnqueueHook | undefined
-  logger?: Logger | undefined
+  logger?: Logger | LineLogger | undefined
   observer?: Observer | undefined
 }
 
-export interface Tandem<Tx> {
-  /** Commits your writes and their messages together, and wakes the relay. */
+export const TANDEM_OPTIONS: OptionNames<TandemOptions<unknown>> = {
+  ...BROKER_OPTIONS,
+  db: true,
+  source: true,
+  migrate: true,
+  relay: true,
+  exchange: true,
+  maxPayloadBytes: true,
+  retentionDays: true,
+  leaseMs: true,
+  middleware: true,
+  onEnqueue: true,
+  logger: true,
+  observer: true,
+}
+
+export interface Tandem<Tx, Client = unknown> {
+  /** Your database client, which joins Tandem's transaction wherever one is open. A repository may keep it. */
+  readonly db: Client
+  /** Lets the writes of `work` commit by themselves, although a transaction of Tandem's is open around it. */
+  outside<T>(work: () => T | PromiseLike<T>): Promise<T>
+  /** Commits your writes and their messages together, and wakes the relay. Inside another, it is a savepoint. */
   transaction<T>(
     work: (tx: Tx, outbox: Outbox) => Promise<T>,
     options?: TransactionOptions | Sharing<Tx, T>,
@@ -73,6 +113,12 @@ export interface Tandem<Tx> {
   sharedCommit<Input, Result>(
     options: SharedCommitOptions<Tx, Input, Result>,
   ): SharedCommit<Tx, Input, Result>
+  /** Enqueues in the transaction of Tandem's that is open around the call. */
+  enqueue<Data, Input = Data>(
+    event: EventType<Data, Input>,
+    data: NoInfer<Input>,
+    options?: EnqueueOptions,
+  ): Promise<Enqueued>
   /** Enqueues in a transaction that you opened yourself. The relay finds it within a second of the commit. */
   enqueue<Data, Input = Data>(
     tx: Tx | CallerTransaction,
@@ -80,15 +126,34 @@ export interface Tandem<Tx> {
     data: NoInfer<Input>,
     options?: EnqueueOptions,
   ): Promise<Enqueued>
-  subscription(name: string, options?: SubscriptionOptions): Subscription<Tx>
+  /** Drops the scheduled message with this type and `replaceKey`, in the transaction that is open around the call. */
+  cancel(event: EventType, replaceKey: string): Promise<Cancelled>
+  /** The same, in a transaction that you opened yourself. */
+  cancel(tx: Tx | CallerTransaction, event: EventType, replaceKey: string): Promise<Cancelled>
+  /** Gives a conversation's first message of these types that a subscription of this database has applied, in any process. */
+  waitFor<Event extends EventType>(
+    events: Event | readonly Event[],
+    options: WaitOptions,
+  ): Promise<MessageOf<Event>>
+  subscription(name: string, options?: SubscriptionOptions<Tx>): Subscription<Tx>
   /** Makes this service the owner of prepared messages of a type. */
   checkBack<Data>(event: EventType<Data, unknown>, checkBack: CheckBack<Tx, NoInfer<Data>>): void
-  /** Checks the schema, and starts intake, workers and check-backs. It does not wait for the broker. */
+  /** The relay in this process, if it was asked for. It starts and stops with the Tandem. */
+  readonly relay: Relay | undefined
+  /** Checks the schema, and starts the relay, intake, workers and check-backs. It does not wait for the broker. */
   start(): Promise<void>
   /** Stops for good within 5 s, and leaves the pool open. */
   stop(): Promise<void>
-  /** `broker`: every subscription is connected. `unacknowledged`: deliveries not yet in the inbox. */
-  health(): { broker: boolean; unacknowledged: number; brokerError?: string | undefined }
+  /**
+   * `broker`: every subscription and the relay can use it. `streamError`: why receipts cannot, so that nothing lost
+   * is sent again. `unacknowledged`: deliveries not yet in the inbox.
+   */
+  health(): {
+    broker: boolean
+    unacknowledged: number
+    brokerError?: string | undefined
+    streamError?: string | undefined
+  }
 }
 
 interface Duty {
@@ -100,49 +165,54 @@ interface Duty {
 export interface Parts {
   sender: Sender<unknown>
   checker: Checker<unknown>
-  workers: Map<string, Worker<unknown>>
+  inbox: Inbox<unknown>
 }
 export const PARTS = sharedKey('parts')
 
-export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx> {
-  const {
-    db,
-    source,
-    amqpUrl,
-    logger = consoleLogger,
-    observer = {},
-    retentionDays = INBOX_RETENTION_DAYS,
-  } = options
+export function createTandem<Tx, Client = unknown>(
+  options: TandemOptions<Tx, pg.Pool, Client>,
+): Tandem<Tx, Client> {
+  requireKnownOptions('createTandem', options, TANDEM_OPTIONS)
+  const { db, source, amqpUrl } = options
+  const logger = adaptLogger(options.logger)
+  const observer = adaptObserver(options.observer, logger)
   const pool = new OwnPool(requirePool(db?.pool))
   const { max: poolSize } = db.pool.options
   const exchange = requireName('exchange', options.exchange ?? DEFAULT_EXCHANGE)
   const leaseMs = requireInteger('leaseMs', options.leaseMs ?? 10_000, 100)
   const maxPayloadBytes = requireInteger('maxPayloadBytes', options.maxPayloadBytes ?? 2 ** 20, 1, 2 ** 27)
+  const retentionDays = requireRetention(options.retentionDays)
   const middleware = requireMiddleware<Tx>(options.middleware)
   const { onEnqueue } = options
   if (onEnqueue !== undefined && typeof onEnqueue !== 'function')
     throw new TandemError('invalid_option', 'onEnqueue must be a function')
+  const migrates = requireSwitch('migrate', options.migrate ?? false)
+  const relay = createEmbeddedRelay(options)
   const checkSource = createSourceCheck(db.pool, source, logger)
-  const wakeRelay = createRelayWaker(db.pool)
+  const wakeRelay = createRelayWaker(db.pool, () => wakeIfActive(relay))
   const sender: Sender<Tx> = {
     db,
     own: pool,
     writers: new WeakMap(),
-    crowds: new Crowds(Math.ceil(poolSize / 2)),
+    keyLockWaiters: new KeyLockWaiters(Math.ceil(poolSize / 2)),
     source,
+    logger,
     maxPayloadBytes,
     onEnqueue,
+    recordSent: createSentRecorder(db.pool, { source, exchange, logger }),
     checkBacks: new Map(),
     wakeRelay(messages, backlog) {
-      if (messages > 0) checkSource()
-      wakeRelay(messages, backlog)
+      if (messages === 0) return
+      outside(() => {
+        checkSource()
+        wakeRelay(messages, backlog)
+      })
     },
   }
   const checker = new Checker(sender, logger)
-  const retention = createRetention(pool, logger, inboxExpiries(retentionDays))
-  const quarantine = new Quarantine()
-  const room = new Room()
-  const workers = new Map<string, Worker<Tx>>()
+  const inbox = new Inbox({ sender, logger, observer, leaseMs, middleware, exchange })
+  const { workers } = inbox
+  const waiters = new Waiters(pgSql(pool))
   const intakes: Intake<Tx>[] = []
   let duties: Duty[] | undefined
 
@@ -151,8 +221,21 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
       throw new TandemError('invalid_option', 'This Tandem has been started; set it up before start()')
   }
 
+  async function register() {
+    await repairSchema(pool)
+    for (const { subscription } of workers.values()) await registerSubscription(pool, subscription)
+    await storeInboxRetention(pool, [...workers.keys()], retentionDays)
+  }
+
+  const intakeHealth = () => ({
+    broker: intakes.length === workers.size && intakes.every((intake) => intake.connected),
+    brokerError: intakes.find((intake) => intake.error)?.error,
+    streamError: intakes.find((intake) => intake.streamError)?.streamError,
+  })
+
   function createDuties(): Duty[] {
-    const rounds = new Rounds(pool, logger)
+    const receiptSchedule = new ReceiptSchedule(pool, logger)
+    const claims = new Claims(pool, source, logger, amqpUrl)
     let broker: SharedBroker | undefined
     let receiptsBroker: SharedBroker | undefined
     for (const [name, { subscription, wake }] of workers) {
@@ -164,72 +247,94 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
           pool,
           broker,
           receiptsBroker,
-          rounds,
+          receiptSchedule,
+          claims,
           exchange,
           subscription,
-          retentionDays,
           logger,
           stored: wake,
         }),
       )
     }
-    const wakeWorkers = () => {
-      for (const worker of workers.values()) worker.wake()
-    }
     const details = () => ({
-      broker: tandem.health().broker,
-      brokerError: tandem.health().brokerError,
-      streamError: intakes.find((intake) => intake.streamError)?.streamError,
+      ...intakeHealth(),
+      receipts: options.amqpReceipts,
       subscriptions: [...workers.keys()],
-      knows: Object.fromEntries([...workers].map(([name, { subscription }]) => [name, subscription.known])),
       checkBacks: [...sender.checkBacks.keys()],
     })
+    const forgotten = () => register().then(handled.wake)
+    const heartbeat = createHeartbeat(pool, logger, { role: 'worker', source, details, forgotten })
+    const subscriptions = [...workers.values()].map(({ subscription }) => subscription)
+    const handled: Loop = createHandledRecorder(
+      pool,
+      { source, exchange, logger },
+      heartbeat.id,
+      subscriptions,
+    )
     return [
       ...intakes,
-      rounds,
-      ...workers.values(),
-      createPoll(pool, logger, workers),
+      receiptSchedule,
+      claims,
+      inbox,
       checker,
-      retention,
-      createListener(pool, logger, { inbox: wakeWorkers, held: checker.wake }),
-      createHeartbeat(pool, logger, { role: 'worker', source, details }),
+      createInboxRetention(pool, logger),
+      createListener(pool, logger, { inbox: inbox.recall, held: checker.wake }),
+      handled,
+      heartbeat,
     ]
   }
 
-  const tandem: Tandem<Tx> = {
-    transaction: (work, limits = {}) =>
-      'join' in limits
-        ? limits.join(work)
-        : runTransaction(sender, limits, (transaction) => work(transaction.tx, transaction.outbox())),
+  const begin = <T>(work: (tx: Tx, outbox: Outbox) => Promise<T>, limits: TransactionOptions) =>
+    runTransaction(sender, limits, (transaction) => work(transaction.tx, transaction.outbox()))
 
-    sharedCommit: (sharing) => createSharedCommit(tandem.transaction, sharing),
+  function enqueueWith(tx: unknown, event: EventType, data: unknown, message: EnqueueOptions = {}) {
+    const writer = writerFor(sender, tx)
+    const draft = draftMessage(event, data, message, sender)
+    outside(checkSource)
+    const written = writer.write(draft, scheduleOf(event.type, message))
+    // The server's refusal undoes the whole transaction. But Prisma's COMMIT overtakes a call that is not awaited.
+    written.catch((error: unknown) => {
+      if (sqlState(error)) return
+      const fields = { messageId: draft.envelope.message_id, type: event.type, ...describeError(error) }
+      logger.error(fields, 'message not enqueued')
+    })
+    return written
+  }
 
-    enqueue(tx, event, data, message = {}) {
-      const writer = writerFor(sender, tx)
-      const draft = draftMessage(event, data, message, sender)
-      checkSource()
-      const written = writer.write(draft, holdUntil(message.deliverAt, event.type))
-      // The server's refusal undoes the whole transaction. But Prisma's COMMIT overtakes a call that is not awaited.
-      written.catch((error: unknown) => {
-        if (sqlState(error)) return
-        const fields = { messageId: draft.envelope.message_id, type: event.type, ...describeError(error) }
-        logger.error(fields, 'message not enqueued')
-      })
-      return written
+  const cancelWith = (tx: unknown, event: EventType, replaceKey: string) =>
+    writerFor(sender, tx).cancel(cancellationOf(event, replaceKey))
+
+  const tandem: Tandem<Tx, Client> = {
+    db: db.joined,
+
+    // Awaited inside, since an ORM's query runs only then.
+    outside: (work) => outside(async () => await work()),
+
+    async transaction(work, limits = {}) {
+      if ('join' in limits) return nestInScope(db.key, work, {}) ?? limits.join(work)
+      requireKnownOptions('transaction', limits, TRANSACTION_OPTIONS)
+      return nestInScope(db.key, work, limits) ?? begin(work, limits)
+    },
+
+    sharedCommit: (sharing) => createSharedCommit(begin, sharing),
+
+    enqueue: (...args: unknown[]) =>
+      Reflect.apply(isEventType(args[0]) ? inScope(db.key, 'enqueue') : enqueueWith, undefined, args),
+
+    cancel: (...args: unknown[]) =>
+      Reflect.apply(args.length < 3 ? inScope(db.key, 'cancel') : cancelWith, undefined, args),
+
+    async waitFor(events, waiting) {
+      if (!joinable(db.key)) return waiters.wait(events, waiting) as Promise<never>
+      throw new TandemError(
+        'invalid_option',
+        'waitFor cannot be called in a transaction, since a request goes out only after its commit',
+      )
     },
 
     subscription(name, settings = {}) {
       requireNotStarted()
-      if (workers.has(name)) throw new TandemError('invalid_option', `Subscription ${name} is defined twice`)
-      // The application needs connections too.
-      const connections = Math.max(1, Math.min(8, poolSize - 2))
-      const subscription = new SubscriptionDefinition<Tx>(name, settings, connections, requireNotStarted)
-      const via = { exchange, queue: queueName(exchange, name) }
-      workers.set(
-        name,
-        new Worker(subscription, { sender, quarantine, room, logger, observer, leaseMs, middleware, via }),
-      )
-      return subscription
+      return inbox.add(name, settings, requireNotStarted)
     },
 
     checkBack(event, checkBack) {
@@ -241,8 +346,14 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
 
     async start() {
       try {
+        if (migrates) await migrate(db.pool)
         await assertSchema(pool)
-        for (const { subscription } of workers.values()) await registerSubscription(pool, subscription)
+        await relay?.start()
+        await register()
+        requireNotStarted()
+      } catch (error) {
+        if (!duties?.length) await relay?.stop()
+        throw error
       } finally {
         // A start that fails is followed by no stop.
         await pool.closeIdle()
@@ -254,15 +365,23 @@ export function createTandem<Tx>(options: TandemOptions<Tx, pg.Pool>): Tandem<Tx
 
     async stop() {
       duties ??= []
-      await atMost(5000, Promise.allSettled(duties.splice(0).map((duty) => duty.stop())))
+      waiters.stop()
+      await atMost(5000, Promise.allSettled([relay, ...duties.splice(0)].map((duty) => duty?.stop())))
       await pool.closeIdle()
     },
 
-    health: () => ({
-      broker: intakes.length === workers.size && intakes.every((intake) => intake.connected),
-      brokerError: intakes.find((intake) => intake.error)?.error,
-      unacknowledged: intakes.reduce((sum, intake) => sum + intake.unacknowledged, 0),
-    }),
+    relay,
+
+    health() {
+      const own = intakeHealth()
+      const sending = relay?.health()
+      return {
+        broker: own.broker && (!sending || (sending.broker && sending.refusedQueues.length === 0)),
+        brokerError: own.brokerError ?? sending?.brokerError,
+        streamError: own.streamError ?? sending?.streamError,
+        unacknowledged: intakes.reduce((sum, intake) => sum + intake.unacknowledged, 0),
+      }
+    },
   }
-  return Object.defineProperty(tandem, PARTS, { value: { sender, checker, workers } })
+  return Object.defineProperty(tandem, PARTS, { value: { sender, checker, inbox } })
 }

@@ -3,7 +3,7 @@ import pg from 'pg'
 import Type from 'typebox'
 import { inject, onTestFinished } from 'vitest'
 import { createMigratedDatabase, uniqueName } from '../../../test/support/database.ts'
-import { streamExchange } from '../src/broker/layout.ts'
+import { ownerExchange, streamExchange } from '../src/broker/layout.ts'
 import { createPool, createRelay, createTandem, defineEvent, fromPg, queueName } from '../src/index.ts'
 
 export { until } from '../../../test/support/until.ts'
@@ -28,10 +28,10 @@ export function latch() {
 }
 
 /** A migrated database and an exchange for one test. All is stopped afterwards; a failed test keeps its data. */
-export async function createFixture(poolOptions = {}) {
-  const database = await createMigratedDatabase()
+export async function createFixture(poolOptions = {}, makeDatabase = createMigratedDatabase) {
+  const database = await makeDatabase()
   const pool = createPool(database.url, poolOptions)
-  await pool.query('create table effects (id serial, key text, n integer)')
+  await pool.query('create table if not exists effects (id serial, key text, n integer)')
   const exchange = uniqueName('test')
   const amqpUrl = inject('amqpUrl')
   const logs = []
@@ -49,11 +49,16 @@ export async function createFixture(poolOptions = {}) {
 
   onTestFinished(async ({ task }) => {
     await Promise.all(running.map((part) => part.stop()))
+    const learned = await pool
+      .query('select name from tandem.subscribers where heard_at is not null')
+      .catch(() => {})
+    for (const { name } of learned?.rows ?? []) queues.add(name)
     await Promise.all(pools.map((one) => one.end()))
     if (queues.size > 0) {
       const cleaner = await channel()
       for (const queue of queues) await cleaner.deleteQueue(queueName(exchange, queue))
-      for (const name of [exchange, streamExchange(exchange)]) await cleaner.deleteExchange(name)
+      const owners = [...queues].map((queue) => ownerExchange(exchange, queue))
+      for (const name of [exchange, streamExchange(exchange), ...owners]) await cleaner.deleteExchange(name)
     }
     await connection?.close()
     if (task.result?.state !== 'fail') await database.drop()
@@ -69,6 +74,7 @@ export async function createFixture(poolOptions = {}) {
     pool,
     exchange,
     logs,
+    logger,
     rows,
     channel,
     effects: async (key) =>

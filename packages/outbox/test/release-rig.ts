@@ -31,7 +31,7 @@ export async function createReleaseRig(types = ['ping']) {
             },
             compensate: ({ data }, { enqueue }) => enqueue(Pong, data),
           }),
-        { fuse: true, ...options },
+        options,
       ),
     send: (payloads, event = Ping) =>
       sender.transaction((_tx, { enqueue }) => Promise.all(payloads.map((data) => enqueue(event, data)))),

@@ -23,7 +23,7 @@ export const step = (name, more = {}) => ({
 export const confirmed = (name, more = {}) => step(name, { undone: event(`${name}.undone`), ...more })
 
 /** The saga `flow` on a database of its own, driven by the test kit. Its one run has the id `1`. */
-export async function createSagaRig(steps, more = {}) {
+export async function createSagaRig(steps, more = {}, options = {}) {
   const f = await createFixture()
   await f.rows('create table endings (text text)')
   const end = (tx, text) => tx.query('insert into endings values ($1)', [text])
@@ -34,7 +34,7 @@ export async function createSagaRig(steps, more = {}) {
     admin: createAdmin(database),
     kit: undefined,
     release(steps, more = {}) {
-      const tandem = f.tandem()
+      const tandem = f.tandem(options)
       const definition = {
         startedBy: Began,
         id: (job) => job.id,

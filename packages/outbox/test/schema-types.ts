@@ -73,7 +73,7 @@ defineEvent('a', Named, { upcast: { 1: toFullName } })
 // @ts-expect-error Without a version, the payload is the present one.
 await kit.deliver('s', Renamed, { n: 'Ada' })
 
-// Helpers around defineEvent, as they were written for 0.1.0.
+// Helpers around defineEvent, as applications write them.
 export const defineKeyed = <Schema extends TSchema>(schema: Schema, options: EventOptions<Static<Schema>>) =>
   defineEvent('a', schema, options)
 const Plain = defineEvent('a', { type: 'object', required: ['n'], properties: { n: { type: 'number' } } })

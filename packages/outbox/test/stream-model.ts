@@ -1,11 +1,14 @@
 // A sender, a broker and subscribers in memory, around the rules of src/stream and the relay's lanes. A seed chooses
 // who moves next, and what goes wrong.
 
-const TYPES = ['a', 'b', 'c']
+const TYPES = ['a', 'b', 'c', 'd']
+// A topology names the `types`. Those that a subscriber `adds` at some moment, it asks for from the beginning.
 const SUBSCRIPTIONS = [
   { name: 'both', types: ['a', 'b'], cap: Infinity },
   { name: 'capped', types: ['b', 'c'], cap: 4 },
-  { name: 'late', types: ['a', 'c'], cap: Infinity, earliest: true },
+  { name: 'late', types: [], adds: ['a', 'c'], cap: Infinity, earliest: true },
+  { name: 'first', types: [], adds: ['d'], cap: Infinity },
+  { name: 'grows', types: ['a'], adds: ['d'], cap: Infinity },
 ]
 const STREAM = '00000000-0000-4000-8000-000000000000'
 
@@ -25,7 +28,15 @@ export function simulate(rules, seed) {
   const { below, oneIn, pick } = randomFrom(seed)
   const outbox = []
   // Replaced whole at each commit, so an earlier value is a backup.
-  let db = { epoch: 0, head: 0, log: [], ends: new Map(), last: new Map(), routes: new Map() }
+  let db = {
+    epoch: 0,
+    head: 0,
+    log: [],
+    ends: new Map(),
+    last: new Map(),
+    routes: new Map(),
+    rewinds: new Map(),
+  }
   let beforeLastMark = db
   let senderBackup = db
   let epochs = 0
@@ -35,13 +46,13 @@ export function simulate(rules, seed) {
     const state = { inbox: [], cursor: { reached: [], gap: null } }
     return {
       ...subscription,
-      bound: !subscription.earliest,
+      bound: subscription.types,
+      addedAt: 0,
       queue: [],
       state,
       backup: structuredClone(state),
     }
   })
-  let announced = false
 
   function enqueue(subscriber, delivery) {
     if (faulty && oneIn(12)) return
@@ -49,35 +60,58 @@ export function simulate(rules, seed) {
     if (subscriber.queue.length > subscriber.cap) subscriber.queue.shift()
   }
 
-  function beginEpoch() {
-    const known = subscribers.filter(({ earliest }) => announced || !earliest)
-    const routes = known.map(({ name, types }) => [
-      name,
-      rules.planRoutes(db.routes.get(name) ?? [], types, db.head),
-    ])
-    db = { ...db, epoch: ++epochs, ends: new Map([...db.ends, [db.epoch, db.head]]), routes: new Map(routes) }
+  function beginEpoch(asker, requests) {
+    const { head } = db
+    const epoch = ++epochs
+    const [last, rewinds] = [new Map(db.last), new Map(db.rewinds)]
+    const routes = subscribers.map(({ name, types }) => {
+      const wishes = (name === asker ? requests : []).map((type) => {
+        return { type, asked: 0, last: db.log.findLastIndex((row) => row?.type === type), expired: 0 }
+      })
+      const {
+        routes,
+        owedFrom: from,
+        owedTypes,
+      } = rules.planRoutes(db.routes.get(name) ?? [], types, wishes, head)
+      if (from === undefined) return [name, routes]
+      rewinds.set(
+        name,
+        rules.addRewind(rewinds.get(name) ?? [], { epoch, from, through: head, types: owedTypes }),
+      )
+      last.set(name, { epoch, n: head })
+      return [name, routes]
+    })
+    db = {
+      ...db,
+      epoch,
+      ends: new Map([...db.ends, [db.epoch, head]]),
+      routes: new Map(routes),
+      last,
+      rewinds,
+    }
     beforeLastMark = db
     const takers = routes.map(([name, own]) => ({ name, routes: own, last: db.last.get(name) ?? null }))
     const { ends } = db
     const relay = {
-      chain: new rules.Chain(STREAM, db, takers),
+      sequencer: new rules.Sequencer(STREAM, db, takers),
       ends,
       routes: db.routes,
+      rewinds,
       onWire: [],
       flights: {},
     }
     const record = (answer) => (row) => {
-      const sent = relay.chain.unmarked.findLast((one) => one.row === row)
+      const sent = relay.sequencer.unmarked.findLast((one) => one.row === row)
       if (sent) sent.answer = answer
     }
     // In some epochs a key has many messages on the wire.
-    const abreast = oneIn(2)
+    const inFlightPerKey = oneIn(2)
     relay.lanes = new rules.Lanes(
-      { confirmed: record('confirmed'), refused: record('refused'), hungry() {} },
+      { confirmed: record('confirmed'), refused: record('refused'), wantsRows() {} },
       {
         publish: (row, answered) => publish(relay, row, answered),
-        isWatched: () => abreast,
-        tangled: () => close(relay),
+        isWatched: () => inFlightPerKey,
+        pipelineRefused: () => close(relay),
       },
     )
     relays.push(relay)
@@ -88,8 +122,10 @@ export function simulate(rules, seed) {
   const quit = (relay) => relays.splice(relays.indexOf(relay), 1)
 
   function read(relay) {
-    if (!relay.chain.isCurrent(db)) return quit(relay)
-    const unmarked = relay.chain.unmarked.filter(({ answer }) => answer !== 'refused').map(({ row }) => row)
+    if (!relay.sequencer.isCurrent(db)) return quit(relay)
+    const unmarked = relay.sequencer.unmarked
+      .filter(({ answer }) => answer !== 'refused')
+      .map(({ row }) => row)
     const known = new Set([...unmarked, ...db.log])
     const fresh = outbox.filter((row) => !known.has(row) && !relay.lanes.positions.has(row.position))
     for (const row of fresh.slice(0, faulty ? 4 : 50)) {
@@ -100,11 +136,11 @@ export function simulate(rules, seed) {
 
   /** A refusal may come from only some of the queues. */
   function publish(relay, row, answered) {
-    const { links } = relay.chain.number(row)
+    const { links } = relay.sequencer.number(row)
     const refusal = faulty && oneIn(20) ? 'refused' : undefined
     relay.onWire.push(() => answered(refusal))
     for (const subscriber of subscribers) {
-      const routed = subscriber.bound && subscriber.types.includes(row.type) && (!refusal || oneIn(3))
+      const routed = subscriber.bound.includes(row.type) && (!refusal || oneIn(3))
       if (routed) enqueue(subscriber, { row, links })
     }
   }
@@ -112,33 +148,33 @@ export function simulate(rules, seed) {
   const answer = ({ onWire }) => onWire.length > 0 && onWire.splice(below(onWire.length), 1)[0]()
 
   function close(relay) {
-    for (const sent of relay.chain.unmarked) sent.answer ??= 'refused'
+    for (const sent of relay.sequencer.unmarked) sent.answer ??= 'refused'
     mark(relay)
     if (relays.includes(relay)) quit(relay)
   }
 
   function mark(relay) {
-    const next = relay.chain.nextMark()
+    const next = relay.sequencer.nextMark()
     if (next.run.length === 0) return
-    if (!relay.chain.matchesLog(db)) return quit(relay)
+    if (!relay.sequencer.matchesLog(db)) return quit(relay)
     const log = [...db.log]
     for (const { n, row, answer } of next.run) log[n] = answer === 'confirmed' ? row : undefined
     beforeLastMark = db
     db = { ...db, log, head: next.run.at(-1).n, last: new Map([...db.last, ...next.last]) }
-    relay.chain.recorded(next)
+    relay.sequencer.recorded(next)
   }
 
-  function hear(relay, subscriber, { reached, gap }) {
-    const { chain, flights } = relay
-    const { name, earliest } = subscriber
-    if (!relay.routes.has(name)) {
-      announced = true
-      return beginEpoch()
-    }
-    if (gap?.epoch !== chain.epoch) return enqueue(subscriber, { links: chain.marker(name) })
-    if (!chain.matchesLog(db)) return quit(relay)
-    const after = rules.placeOf(reached, chain.epoch, relay.ends)
-    const routes = earliest ? rules.reachBack(relay.routes.get(name), 0) : relay.routes.get(name)
+  function hear(relay, subscriber, { reached, gap, strays, types }) {
+    const { sequencer, flights } = relay
+    const { name } = subscriber
+    const rewinds = relay.rewinds.get(name) ?? []
+    const reachOf = (places) => rules.placeInLog(places, sequencer.epoch, relay.ends)?.n ?? 0
+    const routes = rules.stillLacking(relay.routes.get(name), reached, rewinds, reachOf)
+    const requests = types.filter((type) => subscriber.adds?.includes(type) && !rules.hasAsked(routes, type))
+    if (requests.length > 0) return beginEpoch(name, requests)
+    if (gap?.epoch !== sequencer.epoch) return enqueue(subscriber, { links: sequencer.marker(name) })
+    if (!sequencer.matchesLog(db)) return quit(relay)
+    const after = rules.placeInLog(rules.rewound(reached, rewinds), sequencer.epoch, relay.ends)
     const from = after?.n ?? 0
     const window = rules.nextWindow(flights[name], from)
     const through = Math.min(from + window, db.head)
@@ -146,27 +182,36 @@ export function simulate(rules, seed) {
       row && n > from && n <= through && rules.takes(routes, row.type, n) ? [{ n, row }] : [],
     )
     const plan = rules.planResend(
-      chain,
-      { name, routes, excused: 0 },
-      { after, from, window },
+      sequencer,
+      { name, routes, skip_deleted_through: 0 },
+      { after, from, window, stray: strays?.last },
       { entries, through },
     )
     flights[name] = { from, through: plan.through, window }
-    for (const delivery of [...plan.deliveries, { links: chain.marker(name) }]) enqueue(subscriber, delivery)
+    for (const delivery of [...plan.deliveries, { links: sequencer.marker(name) }])
+      enqueue(subscriber, delivery)
   }
 
   function consume({ name, queue, state, earliest = false }) {
     for (const { row, links } of queue.splice(0, faulty ? 1 + below(8) : Infinity)) {
-      const carried = row ? { id: `${row.id}` } : { aliveAtMs: 0 }
+      const carried = row ? { id: `${row.id}`, type: row.type } : { aliveAtMs: 0 }
       const link = rules.readLink(links, name)
       const admitted = !link || rules.admit(state.cursor, link, carried, earliest)
       if (admitted && row && !state.inbox.includes(row.id)) state.inbox.push(row.id)
     }
   }
 
+  function bind(subscriber) {
+    if (!subscriber.adds || subscriber.bound !== subscriber.types) return
+    subscriber.bound = [...subscriber.types, ...subscriber.adds]
+    subscriber.addedAt = outbox.length
+  }
+
   function report(subscriber) {
-    subscriber.bound = true
-    const receipt = (faulty && oneIn(5) && subscriber.receipt) || structuredClone(subscriber.state.cursor)
+    const receipt = (faulty && oneIn(5) && subscriber.receipt) || {
+      ...structuredClone(subscriber.state.cursor),
+      types: subscriber.bound,
+    }
     subscriber.receipt = receipt
     hear(pick(relays), subscriber, receipt)
   }
@@ -178,11 +223,12 @@ export function simulate(rules, seed) {
     [5, read],
     [10, answer],
     [4, mark],
-    [8, (_, subscriber) => consume(subscriber)],
-    [4, (_, subscriber) => (subscriber.bound || outbox.length > 8) && report(subscriber)],
+    [1, (_, subscriber) => outbox.length > 8 && bind(subscriber)],
+    [12, (_, subscriber) => consume(subscriber)],
+    [6, (_, subscriber) => subscriber.bound.length > 0 && report(subscriber)],
   ].flatMap(([weight, move]) => Array(weight).fill(move))
   const faults = [
-    beginEpoch,
+    () => beginEpoch(),
     // The connection breaks, and the relay marks what it can.
     () => {
       close(relays.at(-1))
@@ -209,6 +255,7 @@ export function simulate(rules, seed) {
   }
 
   faulty = false
+  for (const subscriber of subscribers) bind(subscriber)
   relays.splice(0, relays.length - 1)
   // In some runs the marks lag, as they do under load, and a subscriber has to catch up all the same.
   const marking = !oneIn(4)
@@ -229,14 +276,17 @@ export function simulate(rules, seed) {
   return subscribers.map((subscriber) => judge(subscriber, outbox)).find(Boolean)
 }
 
-const isMissing = ({ types, state }, outbox) =>
-  state.inbox.length < outbox.filter(({ type }) => types.includes(type)).length
+const isMissing = ({ bound, state }, outbox) =>
+  state.inbox.length < outbox.filter(({ type }) => bound.includes(type)).length
 
 function judge(subscriber, outbox) {
-  const newest = new Map()
-  for (const id of subscriber.state.inbox) {
-    if (newest.get(outbox[id].key) > id) return 'reordered'
-    newest.set(outbox[id].key, id)
+  const seen = []
+  for (const row of subscriber.state.inbox.map((id) => outbox[id])) {
+    // The past of a type that it added comes after what it already had of the others.
+    const isPast = subscriber.adds?.includes(row.type) && row.id < subscriber.addedAt
+    const counts = (other) => other.key === row.key && !(isPast && subscriber.types.includes(other.type))
+    if (seen.some((other) => other.id > row.id && counts(other))) return 'reordered'
+    seen.push(row)
   }
   if (subscriber.state.cursor.gap) return 'stalled'
   return isMissing(subscriber, outbox) ? 'lost' : undefined

@@ -31,45 +31,69 @@ export async function createStreamRig() {
       await until(async () => (await f.count('tandem.stream_epochs')) > epochs)
       return relay
     },
-    async consume({ name = 'main', handle = recordEffect, startAt, ...options } = {}) {
+    async consume({ name = 'main', handle = recordEffect, startAt, events = [Ping], ...options } = {}) {
       const tandem = f.tandem(options)
-      tandem.subscription(name, { startAt }).on(Ping, { handle })
+      const subscription = tandem.subscription(name, { startAt })
+      for (const event of events) subscription.on(event, { handle })
       await tandem.start()
       return tandem
     },
     /** Resolves when the broker has confirmed them. */
-    async publish(from, to) {
+    async publish(from, to, type = 'ping') {
       await f.rows(
-        `select count(tandem.enqueue('ping', 'a', jsonb_build_object('key', 'a', 'n', n)))
+        `select count(tandem.enqueue($3, 'a', jsonb_build_object('key', 'a', 'n', n)))
          from generate_series($1::integer, $2 - 1) n`,
         from,
         to,
+        type,
       )
       await until(async () => (await f.count(`tandem.outbox where status = 'pending'`)) === 0)
     },
     purge: async (name = 'main') => (await f.channel()).purgeQueue(queueName(f.exchange, name)),
-    /** Copies every table. The function returned puts them all back, in one transaction. */
-    async backUp() {
-      const tables = await f.rows(
-        `select schemaname || '.' || tablename as name, tablename as copy from pg_tables
-         where schemaname in ('tandem', 'public') order by 1`,
-      )
-      const each = (statement) => tables.map(statement).join(';')
-      await f.rows(
-        `create schema backup; ${each(({ name, copy }) => `create table backup.${copy} as table ${name}`)}`,
-      )
-      return () =>
-        f.rows(`truncate ${tables.map(({ name }) => name)};
-          ${each(({ name, copy }) => `insert into ${name} overriding system value table backup.${copy}`)}`)
-    },
+    backUp: () => backUp(f),
     /** Makes all that has been published older than the outbox keeps it. */
     age: () =>
       f.rows(`update tandem.outbox set published_at = published_at - interval '8 days';
               update tandem.stream_log set logged_at = logged_at - interval '8 days'`),
+    /** Retention passes when a relay starts. It has, once this row has gone. */
+    async restartAndExpire(relay, topology) {
+      await relay.stop()
+      await this.age()
+      await f.rows(`insert into tandem.key_locks values ('witness', now() - interval '1 day')`)
+      const next = await this.relay(topology)
+      await until(async () => (await f.count(`tandem.key_locks where key = 'witness'`)) === 0)
+      return next
+    },
     /** Waits for this many effects, which must be in order and once each. */
     async applied(count) {
       await until(async () => (await f.count('effects')) >= count)
       expect(await f.effects('a')).toEqual(range(count))
     },
   }
+}
+
+/** A sender, and a subscriber with a database of its own. */
+export async function apart() {
+  const [sender, receiver] = await Promise.all([createStreamRig(), createStreamRig()])
+  const consume = (options) => receiver.consume({ exchange: sender.exchange, ...options })
+  return { sender, receiver, consume }
+}
+
+/** Copies every table. The function returned puts them all back, in one transaction. */
+export async function backUp(f) {
+  const tables = await f.rows(
+    `select schemaname || '.' || tablename as name, tablename as copy from pg_tables
+     where schemaname in ('tandem', 'public') order by (schemaname || '.' || tablename)::regclass::oid`,
+  )
+  const each = (statement) => tables.map(statement).join(';')
+  await f.rows(
+    `create schema backup; ${each(({ name, copy }) => `create table backup.${copy} as table ${name}`)}`,
+  )
+  const restore = async () => {
+    await f.rows(`truncate ${tables.map(({ name }) => name)};
+      ${each(({ name, copy }) => `insert into ${name} overriding system value table backup.${copy}`)}`)
+    return true
+  }
+  // Locking every table under a running process can deadlock, and the restore may be the one that is ended.
+  return () => until(restore)
 }

@@ -21,6 +21,16 @@ begin
   where position = message.position;
   if decision = 'commit' then
     perform from tandem.append_outbox(jsonb_build_array(to_jsonb(message)));
+    -- A transaction that overlapped the one which held this message has enqueued its id. If that was no retry, both
+    -- messages must go out. It is too late to refuse either, so this one gets a new id.
+    if not found then
+      begin
+        perform tandem.refuse_reused_ids(jsonb_build_array(to_jsonb(message)));
+      exception when sqlstate '23T01' then
+        message.message_id := gen_random_uuid();
+        perform from tandem.append_outbox(jsonb_build_array(to_jsonb(message)));
+      end;
+    end if;
   end if;
   return 'decided';
 end $$;

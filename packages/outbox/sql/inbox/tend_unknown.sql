@@ -1,50 +1,59 @@
--- A claim passes over the messages that its process does not know, so they gather at the front of the line. Those
--- that no live process knows are set aside here, where they cost a claim nothing and still hold their keys. They come
--- back when a process that knows them calls this, or else once `wait_ms` is over, to be parked.
+-- A claim asks only for the types and versions that its process knows. A lane whose head no live process knows is set
+-- aside here. It comes back when a process that knows it calls this, or else once `wait_ms` is over, to be parked.
 create or replace function tandem.tend_unknown(for_subscription text, known jsonb, wait_ms float8)
 returns table (change text, message_id text, type text, key text, error text, sent_at_ms float8) language plpgsql
-set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+set jit = off set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
+declare
+  alive constant uuid[] := array(select id from tandem.inbox_workers where alive_until > now());
+  overdue bigint[];
+  aside bigint[];
 begin
   return query
-  update tandem.inbox i
-  set unknown_since = null, last_error = null, next_attempt_at = least(i.next_attempt_at, i.received_at)
-  where i.position = any (array(
-    select w.position from jsonb_each_text(known) k, lateral (
-      select w.position from tandem.inbox w
-      where w.unknown_since is not null and w.status = 'pending' and w.subscription = for_subscription
-        and w.type = k.key and w.version <= k.value::integer
-      limit 1000 for update skip locked) w))
-  returning 'due', i.message_id collate "default", i.type, i.key collate "default", null, null::float8;
+  update tandem.inbox_lanes l set unknown_since = null, due_at = l.unknown_since
+  where l.ctid = any (array(
+    select w.ctid from jsonb_each_text(known) k, lateral (
+      select w.ctid from tandem.inbox_lanes w
+      where w.unknown_since is not null and w.subscription = for_subscription
+        and w.type = k.key collate "C" and w.version <= k.value::integer
+      limit 1000 for no key update skip locked) w))
+  returning 'due', null::text, l.type collate "default", l.key collate "default", null::text, null::float8;
+
+  with set_aside as (
+    update tandem.inbox_lanes l
+    set unknown_since = coalesce(l.unknown_since, now()), worker = null, claim = null,
+        due_at = coalesce(l.unknown_since, now()) + wait_ms * interval '1 millisecond'
+    where l.ctid = any (array(
+      select front.ctid from (
+        select * from tandem.due_types(for_subscription) d
+        where (d.version <= (known ->> d.type)::integer) is not true and not exists (
+          select from tandem.inbox_workers w
+          where w.id = any (alive) and d.version <= (w.knows -> for_subscription ->> d.type)::integer)
+        offset 0) orphan, lateral (
+        select f.ctid from tandem.inbox_lanes f
+        where f.subscription = for_subscription and f.type = orphan.type collate "C" and f.version = orphan.version
+          and f.busy in (false, true) and f.due_at <= now() and (f.worker is null or f.worker <> all (alive))
+        limit 1000 for no key update skip locked) front))
+    returning l.head, l.due_at, (select outcome from tandem.inbox_outcomes where position = l.head) as outcome
+  )
+  -- A head with an outcome may have been finished by a process that died before it could settle the lane.
+  select array_agg(head) filter (where due_at <= now() or outcome <> 'compensating'), array_agg(head) into overdue, aside
+  from set_aside;
+  if aside is null then
+    return;
+  end if;
+
+  perform tandem.lock_messages(overdue);
+  perform tandem.park_messages(array(
+    select position from tandem.inbox where position = any (overdue) and status = 'pending'), 'unknown_type');
+  update tandem.inbox_troubles t set last_error = tandem.lacks_handler(m.subscription, m.type, m.version)
+  from tandem.inbox_messages m where m.position = any (overdue) and t.position = m.position and t.parked_reason = 'unknown_type';
+  perform tandem.settle_messages(overdue);
 
   return query
-  with strangers as materialized (
-    select front.* from unnest(tandem.due_types(for_subscription)) its_type, lateral (
-      select i.position, i.type, i.version, i.data is null and i.raw is not null as unreadable from tandem.inbox i
-      where i.subscription = for_subscription and i.type collate "C" = its_type and i.next_attempt_at <= now()
-      order by i.next_attempt_at limit 1000) front
-    where (version <= (known ->> type)::integer) is not true and not unreadable
-  ), orphans as materialized (
-    select type, version from (select distinct type, version from strangers offset 0) kinds
-    where not tandem.is_known(for_subscription, type, version)
-  ), locked as materialized (
-    select i.position, coalesce(i.unknown_since, now()) + wait_ms * interval '1 millisecond' as until
-    from tandem.inbox i
-    where i.position = any (array(select position from strangers join orphans using (type, version)))
-      and i.next_attempt_at <= now() and (i.claim_id is null or i.claimed_until < now())
-    for update skip locked
-  )
-  update tandem.inbox i
-  set status = case when l.until > now() then 'pending' else 'parked' end,
-      parked_reason = case when l.until <= now() then 'unknown_type' end,
-      failed_at = case when l.until <= now() then now() else i.failed_at end,
-      next_attempt_at = case when l.until > now() then l.until end,
-      unknown_since = case when l.until > now() then coalesce(i.unknown_since, now()) end,
-      last_error = format('Subscription %s has no handler for %s', i.subscription, i.type)
-        || case when i.version > 1 then ' version ' || i.version else '' end,
-      fuse_state = null, claim_id = null, claimed_until = null
-  from locked l
-  where i.position = any (array(select position from locked)) and i.position = l.position
-  returning case i.status when 'parked' then 'parked' else 'waits' end, i.message_id collate "default", i.type,
-    i.key collate "default", i.last_error, date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000;
+  select case when i.status = 'parked' then 'parked' when i.status = 'pending' then 'waits' else 'due' end,
+    i.message_id collate "default", i.type, i.key collate "default", i.last_error,
+    date_part('epoch', coalesce(i.sent_at, i.received_at)) * 1000
+  from tandem.inbox i where i.position = any (aside);
 end $$;

@@ -4,33 +4,21 @@ create or replace function tandem.enqueue(
   traceparent text default null, version integer default 1, headers jsonb default null
 ) returns text language plpgsql as $$
 declare
-  max_bytes integer := coalesce(nullif(current_setting('tandem.max_payload_bytes', true), '')::integer, 1048576);
-  size_bytes integer := octet_length(data::text);
-  problem text := case
-    when coalesce(octet_length(type), 0) not between 1 and 255 then 'type must be 1 to 255 bytes'
-    when octet_length(key) not between 1 and 1024 then 'key must be null, or 1 to 1024 bytes'
-    when octet_length(id) not between 1 and 255 then 'id must be 1 to 255 bytes'
-    when octet_length(subject) not between 1 and 1024 then 'subject must be 1 to 1024 bytes'
-    when octet_length(correlation_id) not between 1 and 1024 then 'correlation_id must be 1 to 1024 bytes'
-    when octet_length(traceparent) not between 1 and 255 then 'traceparent must be 1 to 255 bytes'
-    when coalesce(version, 0) < 1 then 'version must be 1 or more'
-    when data is null then 'data must not be null'
-    when size_bytes > max_bytes then format('data is %s bytes, over the payload limit of %s', size_bytes, max_bytes)
-    when headers is not null then tandem.headers_problem(headers)
-  end;
+  messages jsonb := jsonb_build_array(tandem.draft_message(
+    'tandem.enqueue', type, key, data, id, subject, correlation_id, traceparent, version, headers));
 begin
-  if problem is not null then
-    raise invalid_parameter_value using message = 'tandem.enqueue: ' || problem;
+  if tandem.is_muted() then
+    return messages -> 0 ->> 'message_id';
   end if;
-  id := coalesce(id, gen_random_uuid()::text);
-  perform from tandem.append_outbox(jsonb_build_array(jsonb_build_object(
-    'message_id', id, 'type', type, 'version', version, 'key', key, 'data', data, 'size_bytes', size_bytes,
-    'subject', subject, 'correlation_id', correlation_id, 'traceparent', traceparent, 'headers', nullif(headers, '{}'))));
+  perform from tandem.append_outbox(messages);
   if not found then
+    perform tandem.refuse_reused_ids(messages);
     raise notice 'tandem.enqueue: message % was already enqueued', id;
   end if;
-  return id;
+  return messages -> 0 ->> 'message_id';
 end $$;
+comment on function tandem.enqueue(text, text, jsonb, text, text, text, text, integer, jsonb) is
+  'Writes a message in the current transaction and returns its id.';
 
 -- PostgreSQL does not turn a uuid argument into text by itself.
 create or replace function tandem.enqueue(

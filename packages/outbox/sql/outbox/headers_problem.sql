@@ -1,4 +1,5 @@
--- Why a sender may not give these headers, or null when it may. src/message/headers.ts has the same rules.
+-- Why a sender may not give these headers, or null when it may. src/message/headers.ts has the same rules,
+-- except that in SQL a sender names its sensitive fields in a header.
 create or replace function tandem.headers_problem(headers jsonb) returns text language plpgsql immutable as $$
 begin
   if jsonb_typeof(headers) <> 'object' then
@@ -8,7 +9,7 @@ begin
     select coalesce(
       min(format('header %s ', to_json(left(name, 100))) || case
         when name collate "C" !~ '^[a-z0-9]+$' then 'must be named with lower-case letters and digits only'
-        when name like 'tandem%' or name in (
+        when name like 'tandem%' and name <> 'tandemsensitive' or name in (
           'specversion', 'id', 'source', 'type', 'time', 'datacontenttype', 'dataschema', 'data',
           'subject', 'partitionkey', 'correlationid', 'causationid', 'traceparent') then 'has a reserved name'
         when jsonb_typeof(value) <> 'string' then 'must be a string' end),

@@ -2,6 +2,7 @@ import { connect } from 'amqplib'
 import Type from 'typebox'
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
 import { createMigratedDatabase, uniqueName } from '../../../../test/support/database.ts'
+import { storeInInbox } from '../../../../test/support/stored-inbox.ts'
 import { until } from '../../../../test/support/until.ts'
 import {
   createPool,
@@ -23,7 +24,7 @@ const event = (type) =>
     key: (data) => data.key,
     correlationId: (data) => `talk-${data.id}`,
   })
-const [Parks, Retries, Unrouted] = ['job.parks', 'job.retries', 'job.unrouted'].map(event)
+const [Parks, Retries, Unwanted] = ['job.parks', 'job.retries', 'job.unwanted'].map(event)
 
 async function openDatabase(name) {
   const database = await createMigratedDatabase()
@@ -60,7 +61,7 @@ describe('with a relay and a worker running', () => {
       await blocking.get(id)?.()
     }
     tandem
-      .subscription('jobs')
+      .subscription('jobs', { fuse: false })
       .on(Parks, { retry: fixed({ retries: 1, delayMs: 1 }), handle })
       .on(Retries, {
         retry: fixed({ retries: 5, delayMs: 3_600_000 }),
@@ -238,7 +239,7 @@ describe('with a relay and a worker running', () => {
     expect(counted).toMatchObject({ dryRun: true, changed: 2 })
     const late = await send(Parks, { fails: true })
     await reaches('parked', late)
-    await receiver.admin.act('inbox', 'discard', { ...stock.filter, through: counted.through }, by)
+    await receiver.admin.act('inbox', 'discard', stock.filter, { ...by, preview: counted.preview })
     expect((await receiver.admin.list('inbox', stock.filter)).items).toMatchObject([{ messageId: late }])
     await inbox('discard', late)
   })
@@ -259,7 +260,9 @@ describe('with a relay and a worker running', () => {
 
   test('a refused message can be retried or discarded, and a published one is republished to no second effect', async () => {
     const outbox = (action, id) => sender.admin.act('outbox', action, { ids: [id] }, by)
-    const refused = await send(Unrouted, { key: 'refused' })
+    const full = { exclusive: true, maxLength: 0, arguments: { 'x-overflow': 'reject-publish' } }
+    await channel.bindQueue((await channel.assertQueue('', full)).queue, exchange, Unwanted.type)
+    const refused = await send(Unwanted, { key: 'refused' })
     await waitOf(refused, 'broker')
     const behind = await send(Parks, { key: 'refused' })
     expect((await waitOf(behind, 'earlier_message')).text).toContain(refused)
@@ -398,9 +401,12 @@ describe('on a database alone', () => {
       insert into tandem.outbox (message_id, type, data, size_bytes, status, created_at, published_at) values
         ('a', 't', '1', 1, 'published', now(), now() - interval '1 minute'),
         ('b', 't', '1', 1, 'pending', now() - interval '2 minutes', null);
-      insert into tandem.inbox (subscription, source, message_id, type, ordered, size_bytes, status, finished_at)
-      select 's', 'x', n, 't', false, 1, status, case when status <> 'parked' then now() - interval '1 minute' end
-      from unnest(array['done', 'done', 'discarded', 'compensated', 'parked']) with ordinality u (status, n);
+      ${storeInInbox(
+        'subscription, source, message_id, type, ordered, size_bytes, status, finished_at',
+        `select 's', 'x', n, 't', false, 1, status, case when status <> 'parked' then now() - interval '1 minute' end
+      from unnest(array['done', 'done', 'discarded', 'compensated', 'parked']) with ordinality u (status, n)`,
+      )};
+      insert into tandem.subscriptions (name, types, compensated_types, ordered) values ('s', '{t}', '{}', true);
       insert into tandem.inbox_failures (position, attempt, kind, error, failed_at)
       values (1, 1, 'error', 'e', now() - interval '1 minute')`)
     for (const overview of [await admin.overview(), await admin.overview()]) {
@@ -420,17 +426,13 @@ describe('on a database alone', () => {
 
   test('messages from before a subscriber existed, or beyond its memory, are not missed', async () => {
     const database = await alone()
-    const setTopology = (...types) =>
-      database.sql('update tandem.relay set topology = $1', [
-        { source: 'x', exchange: 'e', subscriptions: [{ name: 's', types }] },
-      ])
-    await database.sql(`insert into tandem.subscriptions values ('s', '{old,new}', '{}', true)`)
-    await setTopology('old')
     await database.sql(`
+      insert into tandem.subscriptions values ('s', '{old,new}', '{}', true);
       insert into tandem.outbox (message_id, type, data, size_bytes, status, created_at, published_at)
       select type || age, type, '1', 1, 'published', now() - age::interval, now() - age::interval
-      from (values ('new', '1 hour'), ('old', '31 days'), ('old', '1 hour')) v (type, age)`)
-    await setTopology('old', 'new')
+      from (values ('new', '1 hour'), ('old', '31 days'), ('old', '1 hour')) v (type, age);
+      update tandem.relay set claimed_source = 'x';
+      insert into tandem.subscribers (name, routes) values ('s', '[{"type": "old", "since": 0}, {"type": "new", "since": 3}]')`)
     const report = new Report()
     await reconcileMessages([database], report)
     expect(report.notChecked).toEqual([expect.stringMatching(/^1 messages .* no broker URL/)])
@@ -471,7 +473,9 @@ describe('on a database alone', () => {
       ...queries.map((query) => () => admin.list('outbox', query)),
       () => admin.list('actions'),
       () => admin.act('outbox', 'replay', { key: 'k' }, by),
-      () => admin.act('outbox', 'discard', { through: '9' }, by),
+      () => admin.act('outbox', 'discard', { key: 'k', through: '9' }, by),
+      () => admin.act('outbox', 'discard', { except: ['9'] }, by),
+      () => admin.act('outbox', 'discard', { key: 'k' }, { ...by, actionId: 'x' }),
       () => admin.act('outbox', 'discard', { key: 'k' }, { actor: '' }),
     ]
     for (const request of requests) await expect(request()).rejects.toMatchObject({ code: 'invalid_input' })

@@ -48,6 +48,15 @@ export function checkLimit(limit = 50): number {
   return Number.isInteger(limit) && limit >= 1 && limit <= 500 ? limit : invalid('limit must be 1 to 500')
 }
 
-export function checkActor({ actor, note }: Actor): Actor {
-  return { actor: checkText('actor', actor, 200), note: note ? checkText('note', note, 2000) : undefined }
+export function checkUuid(name: string, value: unknown): string {
+  const valid = typeof value === 'string' && /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(value)
+  return valid ? value : invalid(`${name} must be a UUID`)
+}
+
+export function checkActor({ actor, note, actionId }: Actor): Actor {
+  return {
+    actor: checkText('actor', actor, 200),
+    note: note ? checkText('note', note, 2000) : undefined,
+    actionId: actionId === undefined ? undefined : checkUuid('actionId', actionId),
+  }
 }

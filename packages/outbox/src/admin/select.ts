@@ -1,12 +1,10 @@
-import type { QueryConfig, QueryResult } from 'pg'
+import type { Queryable } from '../database/sql.ts'
 import { types } from '../database/type-parsers.ts'
 
-export interface Queryable {
-  query(sql: string | QueryConfig, values?: unknown[]): Promise<QueryResult>
-}
+export type { Queryable }
 
 export async function select<Row>(db: Queryable, sql: string, values: unknown[] = []): Promise<Row[]> {
-  return (await db.query({ text: sql, values, types })).rows
+  return (await db.query({ text: sql, values, types })).rows as Row[]
 }
 
 /** For a statement that always returns one row. */

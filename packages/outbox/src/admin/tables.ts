@@ -13,7 +13,7 @@ export type Table = 'outbox' | 'inbox' | 'held'
 
 export const statuses = {
   outbox: ['pending', 'published', 'discarded'],
-  inbox: ['pending', 'done', 'compensated', 'parked', 'discarded'],
+  inbox: ['pending', 'done', 'compensated', 'parked', 'discarded', 'expired'],
   held: ['prepared', 'scheduled', 'parked', 'committed', 'rolled_back'],
 } as const
 export type StatusOf<T extends Table> = (typeof statuses)[T][number]

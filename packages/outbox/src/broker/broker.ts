@@ -1,8 +1,15 @@
+// The way to RabbitMQ: connections, and the exchanges and queues that Tandem needs there (layout.ts, declarer.ts). Work
+// runs in a session, which is open or has failed. A failed one is never mended: its loop begins another.
+
+import { createHash } from 'node:crypto'
 import { connect } from 'amqplib'
+import { requireSwitch } from '../errors.ts'
+import { requireKnownOptions } from '../options.ts'
 import { describeError } from '../runtime/describe-error.ts'
 import { atMost } from '../runtime/time.ts'
 import { Declarer } from './declarer.ts'
 import {
+  BROKER_OPTIONS,
   type BrokerOptions,
   type QueueType,
   requireDeclare,
@@ -19,6 +26,7 @@ export const CLOSE_TIMEOUT_MS = 1000
 /** Connects to the nodes of a cluster in turn: each session goes to the URL after the last one's. */
 export class Broker {
   readonly queueType: QueueType
+  readonly usesReceipts: boolean
   readonly #addresses: Address[]
   readonly #tls: BrokerOptions['amqpTls']
   readonly #mayDeclare: boolean
@@ -36,7 +44,17 @@ export class Broker {
       this.#addresses.map(({ url }) => url),
     )
     this.#mayDeclare = requireDeclare(options.amqpDeclare)
+    this.usesReceipts = requireSwitch('amqpReceipts', options.amqpReceipts ?? true)
     this.queueType = requireQueueType(options.queueType)
+  }
+
+  /** A short name for an exchange in this virtual host. A message that bears another has come by a shovel or the like. */
+  homeOf(exchange: string): string {
+    const { pathname } = new URL((this.#addresses[0] as Address).url)
+    return createHash('sha256')
+      .update(`${unescape(pathname.slice(1)) || '/'} ${exchange}`)
+      .digest('hex')
+      .slice(0, 8)
   }
 
   declarer(session: Session): Declarer {
@@ -77,5 +95,6 @@ export class Broker {
 
 /** Throws what a relay or consumer would throw for these options, and connects to nothing. */
 export function checkBrokerOptions(options: BrokerOptions): void {
+  requireKnownOptions('checkBrokerOptions', options, BROKER_OPTIONS)
   new Broker(options, '')
 }

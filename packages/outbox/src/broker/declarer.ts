@@ -1,5 +1,7 @@
-import type { Channel } from 'amqplib'
+import { createHash } from 'node:crypto'
+import type { Channel, ConsumeMessage } from 'amqplib'
 import { describeError } from '../runtime/describe-error.ts'
+import { atMost } from '../runtime/time.ts'
 import type { Layout, QueueLayout } from './layout.ts'
 import type { Session } from './session.ts'
 
@@ -27,12 +29,21 @@ const CURES: Record<number, string> = {
 /** The broker said no, and the connection is still good. */
 export class Refused extends Error {}
 
-const isMissing = (error: unknown) =>
-  error instanceof Refused && (error.cause as { code?: number })?.code === 404
+const codeOf = (error: unknown) =>
+  error instanceof Refused ? (error.cause as { code?: number })?.code : undefined
+const isMissing = (error: unknown) => codeOf(error) === 404
 
 function unlessMissing(error: unknown): void {
   if (!isMissing(error)) throw error
 }
+
+function unlessRefused(error: unknown): void {
+  if (!(error instanceof Refused)) throw error
+}
+
+/** Other senders' messages are held in memory while a retired queue is cleared of ours. */
+const MAX_PASSED_OVER = 200
+const DROP_MS = 2000
 
 type Suspect = (routingKey: string) => boolean
 
@@ -53,6 +64,9 @@ async function bindAfresh(channel: Channel, ...binding: [queue: string, exchange
 /** Declares a layout, or only checks it. A refusal closes the channel, so this has one of its own. */
 export class Declarer {
   #channel: Channel | undefined
+  #locked: string | undefined
+  /** What the user may not ask about. Each refusal is an error in the broker's log, so it is asked once. */
+  readonly #forbidden = new Set<string>()
 
   constructor(
     private readonly session: Session,
@@ -78,36 +92,142 @@ export class Declarer {
   }
 
   /** Throws if the user may not write to this exchange, which would close the channel that found out. */
-  requireWrite(exchange: string): Promise<void> {
+  requireWrite(exchange: string, routingKey: string): Promise<void> {
     return this.#ask(`Exchange ${exchange}`, (channel) => {
       let refusal: unknown
       const remember = (error: unknown) => {
         refusal = error
       }
-      channel.once('error', remember).publish(exchange, '', Buffer.alloc(0))
+      channel.once('error', remember).publish(exchange, routingKey, Buffer.alloc(0))
       // The broker answers in order, so this reply comes after any refusal of the publish.
-      return channel.checkExchange(exchange).then(
+      return channel.prefetch(0).then(
         () => void channel.off('error', remember),
         (error) => Promise.reject(refusal ?? error),
       )
     }).catch(unlessMissing)
   }
 
-  /** Removes bindings, or with `all`, a queue that nobody consumes. What is gone already is no obstacle. */
-  async remove(queue: string, exchange: string, types: string[] | 'all'): Promise<void> {
+  /** Reports on queues that their consumers declare, leaves out those that are missing, and mends `suspect` bindings. */
+  async watch({ queues }: Layout, suspect: Suspect): Promise<QueueReport[]> {
+    const reports: QueueReport[] = []
+    for (const { name, subscription, bindings } of queues) {
+      await this.#askIfAllowed(`Queue ${name}`, async (channel) => {
+        const { messageCount: depth, consumerCount: consumers } = await channel.checkQueue(name)
+        reports.push({ subscription, queue: name, depth, consumers })
+        for (const { exchange, routingKey: key } of bindings)
+          if (this.mayDeclare && suspect(key)) await bindAfresh(channel, name, exchange, key)
+      }).catch(unlessRefused)
+    }
+    return reports
+  }
+
+  /** 0 for a queue that is missing, or that the user may not ask about. */
+  async countConsumers(queue: string): Promise<number> {
+    const found = await this.#checkQueue(queue).catch(unlessMissing)
+    return found?.consumers ?? 0
+  }
+
+  /**
+   * Keeps a value in the broker, as the argument of an exchange. False if it has another, since the broker refuses
+   * a declaration that differs from the first. Where the user may not declare, nothing is kept.
+   */
+  record(exchange: string, value: string): Promise<boolean> {
+    // The broker asks for the right to write to this name, and a user's rights may end at the exchange's prefix.
+    const alternateExchange = `${exchange.slice(0, 190)}:${createHash('sha256').update(value).digest('hex')}`
+    return this.#tryToDeclare(`Exchange ${exchange}`, 406, (channel) =>
+      channel.assertExchange(exchange, 'direct', { durable: true, internal: true, alternateExchange }),
+    )
+  }
+
+  /** Holds an exclusive queue, in place of any before, while the connection lasts. False if another connection does. */
+  async lock(queue: string): Promise<boolean> {
+    if (this.#locked !== queue) await this.unlock()
+    const settings = { exclusive: true, durable: false, arguments: { 'x-queue-type': 'classic' } }
+    return this.#tryToDeclare(`Queue ${queue}`, 405, async (channel) => {
+      await channel.assertQueue(queue, settings)
+      this.#locked = queue
+    })
+  }
+
+  async unlock(): Promise<void> {
+    const queue = this.#locked
+    this.#locked = undefined
+    if (queue) await this.#ask(`Queue ${queue}`, (channel) => channel.deleteQueue(queue))
+  }
+
+  async #tryToDeclare(subject: string, taken: number, request: (channel: Channel) => Promise<unknown>) {
+    try {
+      if (this.mayDeclare) await this.#askIfAllowed(subject, request)
+      return true
+    } catch (error) {
+      if (codeOf(error) === taken) return false
+      throw error
+    }
+  }
+
+  async removeExchange(exchange: string): Promise<void> {
+    await this.#askIfAllowed(`Exchange ${exchange}`, (channel) => channel.deleteExchange(exchange))
+  }
+
+  /** What is gone already is no obstacle. */
+  async unbind(queue: string, exchange: string, types: string[]): Promise<void> {
     await this.#ask(`Queue ${queue}`, async (channel) => {
-      if (types !== 'all') {
-        for (const type of types)
-          for (const args of [{}, STAND_IN]) await channel.unbindQueue(queue, exchange, type, args)
-      } else if ((await channel.checkQueue(queue)).consumerCount === 0) await channel.deleteQueue(queue)
+      for (const type of types)
+        for (const args of [{}, STAND_IN]) await channel.unbindQueue(queue, exchange, type, args)
     }).catch(unlessMissing)
+  }
+
+  /** Unbinds a queue that nobody consumes, takes out the messages that `mayDrop`, and deletes it if no other is left. */
+  async removeQueue(
+    queue: string,
+    exchange: string,
+    types: string[],
+    mayDrop: (message: ConsumeMessage) => boolean,
+  ) {
+    const check = () => this.#ask(`Queue ${queue}`, (channel) => channel.checkQueue(queue))
+    try {
+      if ((await check()).consumerCount > 0) return 'in use'
+      await this.unbind(queue, exchange, types)
+      const others = await this.#dropMessages(queue, (await check()).messageCount, mayDrop)
+      if (others === undefined) return 'in use'
+      if (others > 0 || (await check()).messageCount > 0) return 'kept'
+      await this.#ask(`Queue ${queue}`, (channel) => channel.deleteQueue(queue))
+    } catch (error) {
+      unlessMissing(error)
+    }
+    return 'deleted'
+  }
+
+  /** Gives how many others it met, which go back to their places with the channel. Undefined if it did not get through. */
+  async #dropMessages(queue: string, count: number, mayDrop: (message: ConsumeMessage) => boolean) {
+    let seen = 0
+    let others = 0
+    const isDone = () => seen >= count || others >= MAX_PASSED_OVER
+    await this.#ask(`Queue ${queue}`, async (channel) => {
+      let finish = () => {}
+      const finished = new Promise<void>((resolve) => {
+        finish = resolve
+      })
+      await channel.prefetch(MAX_PASSED_OVER)
+      await channel.consume(queue, (message) => {
+        if (!message || this.#channel !== channel) return
+        seen++
+        if (mayDrop(message)) channel.ack(message)
+        else others++
+        if (isDone()) finish()
+      })
+      if (!isDone()) await atMost(DROP_MS, finished)
+      this.#channel = undefined
+      await channel.close()
+    })
+    return isDone() ? others : undefined
   }
 
   async #ensureAll({ exchanges, queues }: Layout, suspect: Suspect) {
     for (const { name, type } of exchanges) {
-      await this.#ask<unknown>(`Exchange ${name}`, (channel) =>
-        this.mayDeclare ? channel.assertExchange(name, type, { durable: true }) : channel.checkExchange(name),
-      )
+      await (this.mayDeclare
+        ? this.#ask(`Exchange ${name}`, (channel) => channel.assertExchange(name, type, { durable: true }))
+        : this.#askIfAllowed(`Exchange ${name}`, (channel) => channel.checkExchange(name)))
     }
     const reports: QueueReport[] = []
     let missed = false
@@ -117,7 +237,7 @@ export class Declarer {
         missed ||= isMissing(error)
         return { depth: 0, consumers: 0, error: error.message }
       })
-      reports.push({ subscription: queue.subscription, queue: queue.name, ...state })
+      if (state) reports.push({ subscription: queue.subscription, queue: queue.name, ...state })
     }
     return { reports, missed }
   }
@@ -137,9 +257,9 @@ export class Declarer {
     { name, bindings, exclusive = false, arguments: settings }: QueueLayout,
     suspect: Suspect,
   ) {
+    // AMQP has no way to ask about a binding, or about a queue's arguments.
+    if (!this.mayDeclare) return this.#checkQueue(name)
     const found = await this.#ask(`Queue ${name}`, async (channel) => {
-      // AMQP has no way to ask about a binding, or about a queue's arguments.
-      if (!this.mayDeclare) return channel.checkQueue(name)
       const queue = await channel.assertQueue(name, {
         durable: !exclusive,
         exclusive,
@@ -153,6 +273,23 @@ export class Declarer {
       return queue
     })
     return { depth: found.messageCount, consumers: found.consumerCount }
+  }
+
+  async #checkQueue(name: string) {
+    const found = await this.#askIfAllowed(`Queue ${name}`, (channel) => channel.checkQueue(name))
+    return found && { depth: found.messageCount, consumers: found.consumerCount }
+  }
+
+  /** For what Tandem can do without. From RabbitMQ 4.2.6, even asking whether something exists takes a right. */
+  async #askIfAllowed<T>(subject: string, request: (channel: Channel) => Promise<T>): Promise<T | undefined> {
+    if (this.#forbidden.has(subject)) return undefined
+    try {
+      return await this.#ask(subject, request)
+    } catch (error) {
+      if (codeOf(error) !== 403) throw error
+      this.#forbidden.add(subject)
+      return undefined
+    }
   }
 
   async #ask<T>(subject: string, request: (channel: Channel) => Promise<T>): Promise<T> {

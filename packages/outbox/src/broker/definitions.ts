@@ -1,4 +1,5 @@
 import { TandemError } from '../errors.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { receiptsLayout, resendsLayout } from './layout.ts'
 import { type BrokerOptions, requireQueueType } from './options.ts'
 import { defineTopology, type TopologyInput } from './topology.ts'
@@ -8,8 +9,11 @@ export interface DefinitionsOptions extends Pick<BrokerOptions, 'queueType'> {
   vhost?: string | undefined
 }
 
+const OPTIONS: OptionNames<DefinitionsOptions> = { vhost: true, queueType: true }
+
 /** What these topologies need in the broker, in the form that `rabbitmqctl import_definitions` takes as JSON. */
 export function brokerDefinitions(topologies: TopologyInput[], options: DefinitionsOptions = {}) {
+  requireKnownOptions('brokerDefinitions', options, OPTIONS)
   const { vhost = '/' } = options
   if (typeof vhost !== 'string' || vhost === '')
     throw new TandemError('invalid_option', 'vhost must be the name of a virtual host')

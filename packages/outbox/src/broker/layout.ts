@@ -82,7 +82,35 @@ export function receiptsLayout(
     subscription: RECEIPTS_KEY,
     exclusive: own !== undefined,
     arguments: { 'x-queue-type': own ? 'classic' : queueType, 'x-max-length': 1000 },
-    bindings: [{ exchange: streamExchange(exchange), routingKey: RECEIPTS_KEY }],
+    bindings: [...new Set([RECEIPTS_KEY, probeKey(own)])].map((routingKey) => ({
+      exchange: streamExchange(exchange),
+      routingKey,
+    })),
   }
   return { exchanges: [{ name: streamExchange(exchange), type: 'direct' }], queues: [queue] }
 }
+
+/** Routes nothing. Its one argument names the database to which a subscription belongs. */
+export const ownerExchange = (exchange: string, subscription: string): string =>
+  `${queueName(exchange, subscription)}:owner`
+
+/** An exclusive queue, which shows that a relay of this stream is running. */
+export const streamLock = (exchange: string, stream: string): string => `${exchange}.receipts:lock-${stream}`
+
+/**
+ * Takes a copy of one connection's receipts. While no relay listens they would be unroutable, which the broker counts,
+ * and its stock alerts report.
+ */
+export function sinkLayout(exchange: string, own: string): Layout {
+  const { exchanges, queues } = receiptsLayout({ exchange, source: '' }, 'classic', own)
+  return {
+    exchanges,
+    queues: queues.map((queue) => ({
+      ...queue,
+      bindings: queue.bindings.filter(({ routingKey }) => routingKey !== RECEIPTS_KEY),
+    })),
+  }
+}
+
+/** Where an empty message can be sent, to try the right to write. Relays ignore it. */
+export const probeKey = (own: string | undefined): string => (own ? `:${own}` : RECEIPTS_KEY)

@@ -1,5 +1,6 @@
 import { type ConnectionOptions, createSecureContext } from 'node:tls'
 import { requireSwitch, TandemError } from '../errors.ts'
+import type { OptionNames } from '../options.ts'
 import { describeError } from '../runtime/describe-error.ts'
 
 export type QueueType = 'quorum' | 'classic'
@@ -12,8 +13,18 @@ export interface BrokerOptions {
   amqpTls?: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'pfx' | 'passphrase' | 'servername'> | undefined
   /** Default true. False declares nothing, and only checks that the exchanges and queues exist. */
   amqpDeclare?: boolean | undefined
+  /** Default true. False says that the broker forbids receipts, and that what it loses is not to be sent again. */
+  amqpReceipts?: boolean | undefined
   /** Default `quorum`. The broker refuses a relay or consumer that names another type than the queue has. */
   queueType?: QueueType | undefined
+}
+
+export const BROKER_OPTIONS: OptionNames<BrokerOptions> = {
+  amqpUrl: true,
+  amqpTls: true,
+  amqpDeclare: true,
+  amqpReceipts: true,
+  queueType: true,
 }
 
 const invalid = (message: string, cause?: unknown) => new TandemError('invalid_option', message, { cause })

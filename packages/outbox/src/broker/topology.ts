@@ -14,7 +14,7 @@ export const TopologySchema = {
   title: 'Tandem topology',
   description: 'Where the messages of one outbox go.',
   type: 'object',
-  required: ['source', 'subscriptions'],
+  required: ['source'],
   additionalProperties: false,
   properties: {
     $schema: { type: 'string' },
@@ -26,17 +26,25 @@ export const TopologySchema = {
     exchange: { ...name, default: DEFAULT_EXCHANGE, description: 'The topic exchange.' },
     subscriptions: {
       type: 'array',
-      description: 'Each gets the queue <exchange>.<name>, bound to its types.',
+      description:
+        'Queues to create before their consumers first start. Each is <exchange>.<name>, bound to its types.',
       items: {
         type: 'object',
         required: ['name', 'types'],
         additionalProperties: false,
-        properties: { name, types: { ...types, minItems: 1 } },
+        properties: {
+          name,
+          types: { ...types, minItems: 1 },
+          foreign: {
+            type: 'boolean',
+            description: 'Its consumer sends no receipts, so retention does not wait for it.',
+          },
+        },
       },
     },
     unsubscribedTypes: {
       ...types,
-      description: 'Types that count as published even when no queue takes them.',
+      description: 'Types that need no subscriber. Any other is kept for its first.',
     },
   },
 } as const
@@ -49,7 +57,7 @@ const problemWith = compileCheck(TopologySchema, 'topology')
 export function defineTopology(input: TopologyInput): Topology {
   const problem = problemWith(input)
   if (problem) throw new TandemError('invalid_topology', problem)
-  const { source, exchange = DEFAULT_EXCHANGE, subscriptions, unsubscribedTypes = [] } = input
+  const { source, exchange = DEFAULT_EXCHANGE, subscriptions = [], unsubscribedTypes = [] } = input
   const repeated = subscriptions.find(
     (one, at) => subscriptions.findIndex(({ name }) => name === one.name) < at,
   )

@@ -14,6 +14,14 @@ export function parseBrokerUrls(urls: string | undefined): Address[] {
   return `${urls}`.split(/,(?=\s*amqps?:\/\/)/i).map((text) => parseUrl(text.trim()))
 }
 
+/** A broker drops the connection of a process that has frozen after three heartbeats. With 0 it goes by its own, 60 s. */
+export function lingerSeconds(urls: string | undefined): number {
+  const heartbeats = (urls === undefined ? [] : parseBrokerUrls(urls)).map(
+    ({ url }) => Number(new URL(url).searchParams.get('heartbeat')) || 60,
+  )
+  return 3 * Math.min(Math.max(HEARTBEAT_SECONDS, ...heartbeats), 65_535) + 5
+}
+
 function parseUrl(text: string): Address {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (!url || !/^amqps?:$/.test(url.protocol) || isAmbiguous(url)) {

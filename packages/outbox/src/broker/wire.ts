@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Duplex, Writable } from 'node:stream'
 import type { ChannelModel } from 'amqplib'
 
@@ -5,6 +6,8 @@ const MAX_HELD_BYTES = 16 * 2 ** 20
 
 /** One connection's flow, in both directions. */
 export class Wire {
+  /** For the names of its exclusive queues. */
+  readonly id = randomUUID()
   /** True while the broker has a memory or disk alarm, and has stopped reading from this connection. */
   blocked = false
   readonly #socket: Duplex
@@ -22,14 +25,18 @@ export class Wire {
     gatherWrites(socket)
     // RabbitMQ limits what it sends ahead by count alone, and amqplib reads all that comes. Unread, it waits in the broker.
     const read = socket.read.bind(socket)
-    socket.read = (size) => (this.#heldBytes > MAX_HELD_BYTES ? null : read(size))
+    socket.read = (size) => (this.isFull ? null : read(size))
+  }
+
+  get isFull(): boolean {
+    return this.#heldBytes > MAX_HELD_BYTES
   }
 
   /** Counts deliveries that are in memory, and with a negative number those that no longer are. */
   hold(bytes: number): void {
-    const wasFull = this.#heldBytes > MAX_HELD_BYTES
+    const wasFull = this.isFull
     this.#heldBytes += bytes
-    if (wasFull && this.#heldBytes <= MAX_HELD_BYTES) process.nextTick(() => this.#socket.emit('readable'))
+    if (wasFull && !this.isFull) process.nextTick(() => this.#socket.emit('readable'))
   }
 }
 

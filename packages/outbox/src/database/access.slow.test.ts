@@ -2,7 +2,7 @@ import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pg from 'pg'
-import { beforeAll, expect, test } from 'vitest'
+import { beforeAll, expect, inject, test } from 'vitest'
 import { createDatabase, queryOnce } from '../../../../test/support/database.ts'
 import { ownPostgres } from '../../../../test/support/own-servers.ts'
 import { createCertificates } from '../../../../test/support/secure-servers.ts'
@@ -47,8 +47,8 @@ beforeAll(async () => {
 })
 
 /** Migrates, relays and handles through one pool, so that each kind of connection has to get in. */
-async function carryAMessage(open, meanwhile = async (_database) => {}) {
-  const { name } = await createDatabase(server.url)
+async function carryAMessage(open, meanwhile = async (_database) => {}, adminUrl = server.url) {
+  const { name } = await createDatabase(adminUrl)
   const f = await createFixture()
   const pool = f.endAfterwards(open(name))
   await migrate(pool)
@@ -62,7 +62,7 @@ async function carryAMessage(open, meanwhile = async (_database) => {}) {
 
   await until(() => handled.length > 0)
   const listening = `select from pg_stat_activity where datname = $1 and query like 'listen %'`
-  await until(async () => (await queryOnce(server.url, listening, [name])).length === 2)
+  await until(async () => (await queryOnce(adminUrl, listening, [name])).length === 2)
   return f.logs.filter(({ level }) => level !== 'info')
 }
 
@@ -102,6 +102,25 @@ test.each([
   ],
 ])('every connection gets in with %s', async (_how, open) => {
   expect(await carryAMessage(open)).toEqual([])
+})
+
+test.each(['prefer', 'allow'])(
+  'sslmode=%s uses TLS where the server has it, and gets in where not',
+  async (mode) => {
+    const open = (url, name) =>
+      createPool(Object.assign(new URL(url), { pathname: name, search: `sslmode=${mode}` }).href)
+    const secure = open(server.url, 'postgres')
+    const { rows } = await secure.query('select ssl from pg_stat_ssl where pid = pg_backend_pid()')
+    await secure.end()
+    expect(rows).toEqual([{ ssl: true }])
+
+    const plainUrl = inject('databaseUrl')
+    expect(await carryAMessage((name) => open(plainUrl, name), undefined, plainUrl)).toEqual([])
+  },
+)
+
+test('sslrootcert=system refuses a server whose CA is not public', async () => {
+  await expect(migrate(`${server.url}?sslrootcert=system`)).rejects.toThrow(/certificate/)
 })
 
 test.each([

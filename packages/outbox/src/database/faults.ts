@@ -22,6 +22,7 @@ const PROTOCOL_VIOLATION = '08P01'
 // Unreachable, timed out, closed, pool timeout, transaction timeout, conflict, too many connections.
 const PRISMA_CODES = /^(P1001|P1002|P1008|P1017|P2024|P2028|P2034|P2037)$/
 const PRISMA_KINDS = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/
+const POSTGRES_JS_CODES = /^(CONNECTION_(CLOSED|DESTROYED|ENDED)|CONNECT_TIMEOUT)$/
 // pg and Knex report these without a code.
 const MESSAGES =
   /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered a connection error|Knex: Timeout acquiring a connection)|Query read timeout$/
@@ -44,6 +45,7 @@ function isFault(error: Fields): boolean {
   if (state) return SQLSTATE.test(state)
   if (name === 'TandemError') return code === 'transaction_timeout'
   if (`${name}`.startsWith('PrismaClient')) return PRISMA_CODES.test(`${code ?? error.errorCode}`)
+  if (error.errno === code && POSTGRES_JS_CODES.test(`${code}`)) return true
   return PRISMA_KINDS.test(`${kind}`) || (code === undefined && MESSAGES.test(`${message}`))
 }
 

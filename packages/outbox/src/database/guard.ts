@@ -1,15 +1,21 @@
 import type pg from 'pg'
 import { TandemError } from '../errors.ts'
-import { Connection, IN_ABORTED_TRANSACTION } from './connection.ts'
+import { type Connection, IN_ABORTED_TRANSACTION, type SessionState } from './connection.ts'
 import { ConnectionFault, isDatabaseFault, sqlState } from './faults.ts'
-import { type Link, pgLink, transactionEnded } from './link.ts'
+import { type ConnectedLink, transactionEnded } from './link.ts'
 import { OwnPool } from './own-pool.ts'
-import { setLocal } from './sql.ts'
-import { NEVER_CLEAN, type TraceWatch, watchForTraces } from './traces.ts'
-import { findClient } from './watch-pool.ts'
+import { setLocal, type Value } from './sql.ts'
+import { NEVER_CLEAN, type StateWatch, watchTransactionState } from './transaction-state.ts'
 
 const COMMIT_REFUSED = '2D000'
 const NO_SUCH_CURSOR = '34000'
+const TOO_LATE_FOR_ISOLATION = '25001'
+
+const DECLARE = 'declare tandem_guard no scroll cursor with hold for select tandem.refuse_commit()'
+/** As text, which no type parser touches. */
+const ASK_SESSION = `select json_build_object(
+  'role', current_setting('role'), 'isolation', current_setting('transaction_isolation'),
+  'pid', pg_backend_pid(), 'askedAt', extract(epoch from now())::text)::text as session`
 
 /** For one transaction. They are Tandem's own or checked, and never a user's text. */
 export interface Settings {
@@ -34,96 +40,114 @@ export class StrayEnd extends TandemError {
 export const hasLeaked = (thrown: unknown): boolean => thrown instanceof StrayEnd && thrown.leaked
 
 /**
- * Keeps the end of one transaction in Tandem's hands. PostgreSQL does the enforcing, through the cursor of
- * sql/outbox/guard.sql. Where the connection is in view, the guard also sees the transaction end, and hangs up
- * before a statement can go out that would commit by itself.
+ * Keeps the end of one transaction in Tandem's hands. PostgreSQL does the enforcing, through a held cursor that raises
+ * at COMMIT. The guard also sees the transaction end, and hangs up before a statement can go out that would commit by itself.
  */
 export class Guard {
-  link: Link
-  /** Unknown when the work chooses it. */
-  isolation: string | undefined
   /** Set when the application has ended the transaction. */
   stray: StrayEnd | undefined
   /** Set when it ended in a rollback, which is also how PostgreSQL answers the COMMIT of an aborted one. */
   rolledBackBy: unknown
-  #connection: Connection | undefined
+  /** Tandem's last statements have been given. */
+  finished = false
+  /** The server has confirmed the COMMIT, whatever the client goes on to throw. */
+  committed = false
+  /** The level that the work asked for with SET TRANSACTION, which PostgreSQL refuses after the cursor. */
+  wantedIsolation: string | undefined
+  /** Gives `finish` a statement of its own to send first. */
+  lastWrite: ((send: (text: string, values: Value[]) => Promise<unknown>) => Promise<unknown>) | undefined
+  readonly #connection: Connection
   #state: 'opening' | 'working' | 'ending' | 'ended' = 'opening'
-  #finished = false
-  #unsent: string[] = []
-  #role = 'none'
-  #backend: [pid: number, began: string] | undefined
+  readonly #unsent = ['close tandem_guard']
+  #session: SessionState | undefined
+  /** The session as the work left it. Tandem's last statements set only what ends with the transaction. */
+  #unchanged: SessionState | undefined
 
   constructor(
-    private readonly given: Link,
-    private readonly pool: pg.Pool,
+    readonly link: ConnectedLink,
+    private readonly db: { pool: pg.Pool; bare?: boolean },
   ) {
-    this.link = given
-    this.#connection = given.client && Connection.of(given.client)
+    this.#connection = link.connection
   }
 
-  /** Whether `link` goes straight to pg: it takes several statements at once, and parses rows as Tandem expects. */
-  get direct(): boolean {
-    return this.link.client !== undefined
+  /** Known once it is open. */
+  get isolation(): string {
+    return `${this.#session?.isolation}`
   }
 
-  /** Without the cursor, nothing here takes a snapshot, so the application may still choose an isolation level. */
-  async open({ isolationLevel, local }: Settings, withCursor: boolean): Promise<void> {
-    const first = this.given.bare ? ['begin'] : []
-    if (isolationLevel) first.push(`set transaction isolation level ${isolationLevel}`)
-    this.#unsent = [withCursor ? 'close tandem_guard' : 'select']
-    if (withCursor) {
-      const [role, isolation, ...backend] = JSON.parse(await this.#declare(first, local))
-      this.#role = role
-      this.#backend = backend
-      this.isolation = isolation
-    } else {
-      await this.#run([...first, ...setLocal(local)])
-    }
+  async open({ isolationLevel, local }: Settings): Promise<void> {
+    const connection = this.#connection
+    const opening = this.db.bare ? ['begin'] : []
+    if (isolationLevel) opening.push(`set transaction isolation level ${isolationLevel}`)
+    opening.push(...setLocal(local), DECLARE)
+    // Asking costs as much as the cursor, so the connection remembers the answer.
+    const known = isolationLevel ? undefined : connection.session
+    if (!known) opening.push(ASK_SESSION)
+    const ahead = known && connection.beginAhead(opening)
+    const [answer] = ahead ? [] : await this.link<{ session: string }>(opening.join('; '))
+    const session: SessionState = known ?? JSON.parse(`${answer?.session}`)
+    this.#session = session
+    // Behind a pooler, each transaction may have another session.
+    if (!isolationLevel && connection.pid === session.pid) connection.session = session
     if (this.#state !== 'opening') return
     this.#state = 'working'
-    if (this.#connection) this.#connection.onEnd = () => this.#onEnd()
+    connection.onEnd = () => this.#onEnd()
+    connection.onlyWrote = true
+    connection.isFlat = true
   }
 
   /** Above READ COMMITTED the snapshot is itself a trace: later work would read the past. */
-  watchForTraces(): TraceWatch {
-    const connection = this.isolation === 'read committed' && this.#connection
-    return connection ? watchForTraces(connection) : NEVER_CLEAN
+  watchTransactionState(lasting?: RegExp): StateWatch {
+    return this.isolation === 'read committed'
+      ? watchTransactionState(this.#connection, lasting)
+      : NEVER_CLEAN
+  }
+
+  /** Whether a write may wait for `finish`: if it fails there, it undoes just what it would undo now. */
+  get takesLastWrite(): boolean {
+    const { status, busy, isFlat, timesOut } = this.#connection
+    // The COMMIT would still follow a write that the driver has given up on.
+    if (timesOut) return false
+    return this.#state === 'working' && status === 'T' && isFlat && !busy && this.link.together !== undefined
   }
 
   /** Takes back the role that the transaction began with. Deferred triggers must first run as the application's. */
   resumeRole(): void {
-    this.#unsent.push('set constraints all immediate', `set local role "${this.#role.replaceAll('"', '""')}"`)
+    if (this.#connection.onlyWrote && !this.#connection.busy) return
+    const role = `${this.#session?.role}`.replaceAll('"', '""')
+    this.#unsent.push('set constraints all immediate', `set local role "${role}"`)
   }
 
-  /** Ends the application's part. It fails if that swallowed an error or ended the transaction. */
-  async seal(): Promise<void> {
-    await this.#run(this.#unsent.splice(0))
-  }
-
-  /** Seals, runs a last statement and, on a bare link, commits: all in one round trip where the link allows. */
-  async finish<Row>(last?: string): Promise<Row[]> {
-    if (this.#finished) return []
-    if (this.#state !== 'working') throw this.stray ?? transactionEnded()
-    this.#finished = true
+  /**
+   * Closes the cursor, runs a last statement and, for a bare client, commits: all in one round trip. It fails if the
+   * application swallowed an error or ended the transaction.
+   */
+  finish(last?: string): Promise<unknown> {
+    if (this.finished) return Promise.resolve()
+    if (this.#state !== 'working') return Promise.reject(this.stray ?? transactionEnded())
+    this.finished = true
     this.#state = 'ending'
-    const commit = this.given.bare ? ['commit'] : []
-    return this.#run([...this.#unsent.splice(0), ...(last ? [last] : []), ...commit])
+    if (!this.#connection.busy) this.#unchanged = this.#connection.session
+    if (last) this.#unsent.push(last)
+    if (this.db.bare) this.#unsent.push('commit')
+    const { together } = this.link
+    if (!this.lastWrite || !together) return this.link(this.#unsent.join('; '))
+    return this.lastWrite((text, values) => together(text, values, this.#unsent))
   }
 
   /** Prepares for the client's ROLLBACK, and gives the error that best says what happened. */
   async fail(thrown: unknown): Promise<unknown> {
-    const working = this.#state === 'working'
+    const { abortedBy, abortedAt = '', mayDropNext } = this.#connection
+    if (this.#state === 'working' && abortedBy?.code === TOO_LATE_FOR_ISOLATION) {
+      const [, level] =
+        /set\s+transaction.*?(serializable|repeatable\s+read|read\s+committed)/is.exec(abortedAt) ?? []
+      this.wantedIsolation = level
+    }
     if (this.#state !== 'ended') this.#state = 'ending'
     const explained = this.explain(thrown)
     // pg's `query_timeout` would drop a ROLLBACK that has to wait, and the pool would lend the open transaction.
-    if (this.#connection?.mayDropNext) await this.abandon()
-    if (this.#connection || !this.#backend || sqlState(thrown) === COMMIT_REFUSED) return explained
-    if (!working) return sqlState(thrown) === NO_SUCH_CURSOR ? new StrayEnd(true) : thrown
-    // This waits for what is in flight and then aborts the transaction, so the rest of a nested write fails inside it.
-    const probed = await this.link('fetch tandem_guard').catch((error: unknown) => error)
-    if (sqlState(probed) === NO_SUCH_CURSOR) return new StrayEnd(true)
-    if (!sqlState(probed)) await this.abandon()
-    return isDatabaseFault(probed) && !isDatabaseFault(thrown) ? probed : thrown
+    if (mayDropNext) await this.abandon()
+    return explained
   }
 
   explain(thrown: unknown): unknown {
@@ -131,7 +155,7 @@ export class Guard {
     const state = sqlState(thrown)
     if (state === COMMIT_REFUSED) return new StrayEnd(false)
     if (this.#state === 'ended') return thrown
-    const { lost, abortedBy } = this.#connection ?? {}
+    const { lost, abortedBy } = this.#connection
     if (lost && !isDatabaseFault(thrown)) {
       return new ConnectionFault(`Lost the database connection: ${lost.message}`, { cause: lost })
     }
@@ -142,60 +166,43 @@ export class Guard {
 
   /** The outage that has aborted the transaction, whatever the application threw for it. */
   get outage(): unknown {
-    const abortedBy = this.#state === 'working' && this.#connection?.abortedBy
+    const abortedBy = this.#state === 'working' && this.#connection.abortedBy
     return abortedBy && isDatabaseFault(abortedBy) ? abortedBy : undefined
   }
 
   /** Gives up on work that is still running. The server would finish its statement first, and hold its locks. */
   async abandon(): Promise<void> {
     if (this.#state === 'ended') return
-    const running = this.#connection?.busy ?? true
-    if (this.#connection) {
-      this.#state = 'ended'
-      this.#connection.hangUp(transactionEnded())
-    }
-    if (!running || !this.#backend) return
-    const own = new OwnPool(this.pool)
-    const cancel = `select pg_cancel_backend(pid) from pg_stat_activity
-                    where pid = $1 and extract(epoch from xact_start)::text = $2`
-    await own.query(cancel, this.#backend).catch(() => {})
+    const { busy } = this.#connection
+    this.#state = 'ended'
+    this.#connection.hangUp(transactionEnded())
+    // Once `finish` has begun, the statement may be the COMMIT. Cancelling one that waits for a synchronous
+    // standby does not undo it: it becomes visible at once, although a failover would lose it.
+    if (!busy || !this.#session || this.finished) return
+    const { pid, askedAt } = this.#session
+    // A pooler may have lent the backend to another transaction by now.
+    const began = pid === this.#connection.pid ? 'backend_start' : 'xact_start'
+    // Only the role that logged in may see and cancel its backends, and the application may have set another.
+    const cancel = `set local role none;
+      select pg_cancel_backend(pid) from pg_stat_activity where pid = ${pid} and extract(epoch from ${began}) <= ${askedAt}`
+    const own = new OwnPool(this.db.pool)
+    await own.query(cancel).catch(() => {})
     await own.end()
   }
 
-  async #declare(first: string[], local: Settings['local']): Promise<string> {
-    type Row = { state: string }
-    // The settings ride along, since each statement through an ORM is dear.
-    let columns = 'tandem.guard() as state'
-    for (const name in local) columns += `, set_config('${name}', '${local[name]}', true) as ${name}`
-    if (this.direct) return (await this.#run<Row>([...first, `select ${columns}`]))[0]?.state ?? ''
-    await this.#run(first)
-    const { result, client } = await findClient((token) =>
-      this.link<Row>(`select $1::text as token, ${columns}`, token),
-    )
-    if (client && this.#state === 'opening') {
-      this.link = pgLink(client)
-      this.#connection = Connection.of(client)
-    }
-    return result[0]?.state ?? ''
-  }
-
-  async #run<Row>(statements: string[]): Promise<Row[]> {
-    let rows: Row[] = []
-    const together = this.direct && statements.length > 1
-    for (const text of together ? [statements.join('; ')] : statements) rows = await this.link<Row>(text)
-    return rows
-  }
-
   #onEnd(): void {
-    const connection = this.#connection as Connection
+    const connection = this.#connection
     const { abortedBy, lastCommand } = connection
     const refused = abortedBy?.code === COMMIT_REFUSED
     const stray = refused || this.#state === 'working'
     this.#state = 'ended'
+    connection.session = this.#unchanged
     if (stray) {
       this.stray = new StrayEnd(connection.pipelined || (!refused && lastCommand !== 'ROLLBACK'))
     } else if (lastCommand === 'ROLLBACK') {
       this.rolledBackBy = abortedBy ?? transactionEnded()
+    } else {
+      this.committed = this.finished && lastCommand === 'COMMIT' && !abortedBy
     }
     if (stray || connection.followed) connection.hangUp(this.stray ?? transactionEnded())
     else if (connection.readOnly) connection.hangUp()

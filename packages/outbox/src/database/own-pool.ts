@@ -1,9 +1,23 @@
 import pg from 'pg'
+import { sqlState } from './faults.ts'
 import { Pool } from './pool.ts'
 import { pgSql, type Sql, setLocal } from './sql.ts'
 import { types } from './type-parsers.ts'
 
 const MAX_CONNECTIONS = 4
+/** A prepared statement fails with this for good once a migration has changed the columns that it returns. */
+const RESULT_CHANGED = '0A000'
+
+const names = new Map<unknown, string>()
+
+/**
+ * Marks a statement that every message waits for, so that a connection with no pooler in between plans it only once.
+ * It should only call functions, whose own plans suit a table of any size.
+ */
+export function prepared(text: string): string {
+  names.set(text, `tandem_${names.size}`)
+  return text
+}
 
 /**
  * Connections for Tandem's own statements, to wherever the application's pool connects. They are apart from it,
@@ -37,11 +51,21 @@ export class OwnPool extends Pool {
   override query = (async (statement: string | pg.QueryConfig, values?: unknown[]) => {
     const client = await this.connect()
     let open = false
+    let outdated = false
     try {
       if (this.behindPooler && !this.#readCommitted) {
         const { rows } = await client.query('show default_transaction_isolation')
         this.#readCommitted = rows[0].default_transaction_isolation === 'read committed'
         open = !this.#readCommitted
+      }
+      const name = this.behindPooler ? undefined : names.get(statement)
+      if (name) {
+        try {
+          return await client.query({ name, text: `${statement}` }, values)
+        } catch (error) {
+          outdated = sqlState(error) === RESULT_CHANGED
+          if (!outdated) throw error
+        }
       }
       if (!open) return await client.query(statement, values)
       await client.query('begin isolation level read committed')
@@ -50,7 +74,7 @@ export class OwnPool extends Pool {
       open = false
       return result
     } finally {
-      client.release(open)
+      client.release(open || outdated)
     }
   }) as pg.Pool['query']
 

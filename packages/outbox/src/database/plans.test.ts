@@ -1,5 +1,9 @@
+import { randomUUID } from 'node:crypto'
 import { expect, test } from 'vitest'
+import { ANALYZE } from '../../../../test/support/database.ts'
 import { createFixture } from '../../test/fixture.ts'
+import { LaneQueues } from '../inbox/queues.ts'
+import { finishing, takeTurn } from '../inbox/store.ts'
 
 // Rows read stand in for time: a plan that scans the table or a whole index reads tens of thousands.
 test.each([false, true])(
@@ -13,21 +17,37 @@ test.each([false, true])(
       to,
     ) => `(select jsonb_agg(jsonb_build_object('source', 's', 'message_id', n, 'type', 't',
     'key', 'k' || n % 500, 'data', 1, 'size_bytes', 1)) from generate_series(${from}, ${to}) n)`
-    const claim = '00000000-0000-4000-8000-000000000001'
+    const asker = { sql: run, subscription: 's', workerId: randomUUID() }
+    const queues = new LaneQueues({ t: 1 }).next()
+    let claims = 0
     async function cycle(first) {
       await run(`select tandem.append_outbox(${arrivals(first, first + 99)})`)
-      const read = await run(`select position from tandem.read_outbox(100, 1000000, '{}', '{}')`)
+      const read = await run(`select position from tandem.read_outbox(0, 0, 100, 1000000, '{}')`)
       await run(
-        'select tandem.mark_published($1), tandem.wake_outbox(100)',
+        `select tandem.mark_numbered(0, head, $1, array_fill('t'::text, '{100}'), '{}', '{}'), tandem.wake_outbox(100)
+         from tandem.stream`,
         read.map((row) => row.position),
       )
       await run(`select tandem.append_inbox('s', true, ${arrivals(first, first + 99)})`)
-      const claimed = await run(`select position from tandem.claim_inbox('s', $1, 100, 1000000, 1000)`, claim)
+      const turn = (lanes, handedBack) =>
+        takeTurn(asker, {
+          lanes,
+          messages: 100,
+          depth: 1,
+          claim: ++claims,
+          openClaims: [],
+          handedBack,
+          successes: null,
+          queues,
+        })
+      const { lanes: claimed } = await turn(100, [])
       await run(
-        `select from tandem.finish_inbox($1, $2, 'done', 1000)`,
-        claim,
-        claimed.map((row) => row.position),
+        finishing(
+          's',
+          claimed.flatMap(({ messages }) => messages),
+        ),
       )
+      await turn(0, claimed)
       return [read.length, claimed.length]
     }
     const rowsRead = async () => {
@@ -39,12 +59,15 @@ test.each([false, true])(
 
     // The plans are cached while the tables are all but empty, and the statistics say so.
     await run(
-      'alter table tandem.inbox set (autovacuum_enabled = off); alter table tandem.outbox set (autovacuum_enabled = off); analyze',
+      ['outbox', 'inbox_messages', 'inbox_lanes', 'inbox_outcomes']
+        .map((table) => `alter table tandem.${table} set (autovacuum_enabled = off);`)
+        .join('')
+        .concat(ANALYZE),
     )
     await cycle(1)
     await run(`select count(*) from tandem.append_outbox(${arrivals(101, 20_000)})`)
     await run(`select tandem.append_inbox('s', true, ${arrivals(101, 20_000)})`)
-    if (analyzed) await run('analyze')
+    if (analyzed) await run(ANALYZE)
 
     await run('begin')
     const before = await rowsRead()

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startProxy } from '../../../../test/support/proxy.ts'
 import { createFixture, latch, Ping, range, recordEffect, until } from '../../test/fixture.ts'
 import { createPool, fromPg } from '../index.ts'
-import { OwnPool } from './own-pool.ts'
+import { OwnPool, prepared } from './own-pool.ts'
 
 const INSERT = `insert into effects (key, n) values ('a', 1)`
 
@@ -75,10 +75,10 @@ test("leases are renewed while handlers hold all of the application's connection
   })
   await tandem.start()
 
-  await until(() => pool.waitingCount === 2)
+  await until(() => runs === 2)
   const [{ first }] = await f.rows('select max(claimed_until)::text as first from tandem.inbox')
   await until(
-    async () => (await f.count(`tandem.inbox where claimed_until > '${first}'::timestamptz + '1 s'`)) === 6,
+    async () => (await f.count(`tandem.inbox where claimed_until > '${first}'::timestamptz + '1 s'`)) === 4,
   )
   mayFinish.open()
   await until(async () => (await f.count(`tandem.inbox where status = 'done' and deaths = 0`)) === 6)
@@ -101,5 +101,17 @@ test("stopping under load, with a handler that hangs, leaves no connection of Ta
 
   const left = `pg_stat_activity where datname = current_database() and application_name = 'stopped'`
   await until(async () => (await f.count(left)) === 0, { timeoutMs: 10_000 })
-  expect(await f.count('tandem.inbox where claim_id is not null')).toBe(0)
+  expect(await f.count('tandem.inbox where claimed_until is not null')).toBe(0)
+})
+
+test('a prepared statement goes on working after a newer release has added a column to its function', async () => {
+  const f = await createFixture()
+  const own = f.endAfterwards(new OwnPool(f.pool))
+  const statement = prepared('select * from answer()')
+  await f.rows(`create function answer() returns table (a integer) language plpgsql as 'begin end'`)
+  await own.query(statement)
+  await f.pool.query(`drop function answer;
+    create function answer() returns table (a integer, b integer) language sql as 'select 1, 2'`)
+
+  expect((await own.query(statement)).rows).toEqual([{ a: 1, b: 2 }])
 })

@@ -2,10 +2,11 @@ import type { Socket } from 'node:net'
 import { callbackify } from 'node:util'
 import pg from 'pg'
 import { requireInteger } from '../errors.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { describeError } from '../runtime/describe-error.ts'
-import { Connection } from './connection.ts'
 import { exposeRollbacks } from './expose-rollbacks.ts'
 import { ConnectionFault } from './faults.ts'
+import { PgConnection } from './pg-connection.ts'
 import { types } from './type-parsers.ts'
 import { connectionOptions } from './url.ts'
 import { watchPool } from './watch-pool.ts'
@@ -24,6 +25,16 @@ export interface PoolOptions {
   ssl?: pg.PoolConfig['ssl']
   /** Replaces the URL's. A function is asked for each new connection, which suits a password that expires. */
   password?: pg.PoolConfig['password']
+}
+
+const OPTIONS: OptionNames<PoolOptions> = {
+  max: true,
+  applicationName: true,
+  connectTimeoutMs: true,
+  lockTimeoutMs: true,
+  statementTimeoutMs: true,
+  ssl: true,
+  password: true,
 }
 
 /** Ends the transaction of a frozen process, and so frees its locks. */
@@ -69,7 +80,7 @@ export class Pool extends pg.Pool {
     watchPool(this)
     this.on('remove', (client) => this.#usableUntil.delete(client))
     this.on('release', (_error, client) => {
-      const connection = Connection.of(client)
+      const connection = PgConnection.of(client)
       if (connection?.readOnly) this.retireAll()
       // The next borrower's writes would join the open transaction, and be lost with it.
       if (connection && connection.status !== 'I') void connection.client.end()
@@ -128,7 +139,7 @@ export class Pool extends pg.Pool {
     }
     const { rows } = await client.query<{ direct: boolean; read_only: boolean }>(statement)
     this.#behindPooler = !rows[0]?.direct
-    const connection = Connection.of(client)
+    const connection = PgConnection.of(client)
     if (connection) {
       this.#hangUpOnSilence(connection)
       exposeRollbacks(connection)
@@ -139,7 +150,7 @@ export class Pool extends pg.Pool {
   }
 
   /** The server's own timeouts cannot help when the network has swallowed it. */
-  #hangUpOnSilence(connection: Connection): void {
+  #hangUpOnSilence(connection: PgConnection): void {
     const socket = connection.client.connection.stream as Socket
     socket.setTimeout(this.#silenceMs).on('timeout', () => {
       if (!connection.busy) return
@@ -150,5 +161,6 @@ export class Pool extends pg.Pool {
 }
 
 export function createPool(url: string, options: PoolOptions = {}): Pool {
+  requireKnownOptions('createPool', options, OPTIONS)
   return new Pool(typeof url === 'string' ? url : '', options)
 }

@@ -10,7 +10,6 @@ import { Guard, hasLeaked, type Settings, StrayEnd } from './guard.ts'
 const PATIENCE_MS = 15_000
 const CLEAN_UP_MS = 2000
 const MISSING = ['3F000', '42883']
-const TOO_LATE_FOR_ISOLATION = '25001'
 
 export interface Limits {
   timeoutMs: number
@@ -18,33 +17,19 @@ export interface Limits {
   cancel?: AbortSignal | undefined
   /** Asked for once there is a connection. */
   settings(): Settings
+  /** Is told what the client threw after the commit, as from a hook of the application's. */
+  onLateError(error: unknown): void
 }
 
-type Work<Tx, T> = (tx: Tx, guard: Guard, signal: AbortSignal) => Promise<T>
+type Work<Tx, T> = (tx: Tx, guard: Guard, deadline: Deadline) => Promise<T>
 
 /** Runs `work` in a transaction of the client's. It resolves only if all of that has committed. */
 export async function runGuarded<Tx, T>(
   db: Database<Tx, pg.Pool>,
   limits: Limits,
   work: Work<Tx, T>,
+  wantedIsolation?: string,
 ): Promise<T> {
-  try {
-    return await attempt(db, limits, work, true)
-  } catch (thrown) {
-    // The work began with SET TRANSACTION, which must precede even the guard. It has done nothing yet.
-    const late =
-      sqlState(thrown) === TOO_LATE_FOR_ISOLATION && /SET TRANSACTION/.test(describeError(thrown).error)
-    if (late) return attempt(db, limits, work, false)
-    throw thrown
-  }
-}
-
-async function attempt<Tx, T>(
-  db: Database<Tx, pg.Pool>,
-  limits: Limits,
-  work: Work<Tx, T>,
-  withCursor: boolean,
-) {
   const { timeoutMs } = limits
   const patienceMs = Math.max(timeoutMs, PATIENCE_MS)
   const silent = () => new ConnectionFault(`The database did not answer within ${patienceMs} ms`)
@@ -56,42 +41,49 @@ async function attempt<Tx, T>(
   })
 
   async function inside(tx: Tx, opened: Guard): Promise<T> {
-    await opened.open(limits.settings(), withCursor).catch(explainMissingGuard)
+    const settings = limits.settings()
+    settings.isolationLevel = wantedIsolation ?? settings.isolationLevel
+    try {
+      await opened.open(settings)
+    } catch (error) {
+      throw explainMissingGuard(error)
+    }
     deadline.set(timeoutMs, limits.timeoutError)
-    const value = await work(tx, opened, deadline.signal)
+    const value = await work(tx, opened, deadline)
     deadline.set(patienceMs, silent)
-    await opened.finish()
+    if (!opened.finished) await opened.finish()
     return value
   }
 
   deadline.set(patienceMs, silent)
-  const running = db.transaction(
-    timeoutMs + 2 * patienceMs,
-    async (tx, link) => {
-      deadline.signal.throwIfAborted()
-      guard = new Guard(link, db.pool)
-      try {
-        outcome = { value: await deadline.race(inside(tx, guard)) }
-        return outcome.value
-      } catch (thrown) {
-        outcome = { error: await guard.fail(thrown) }
-        // Knex would put an error of its own in place of a value that is none.
-        throw outcome.error ?? new Error('Rolling back')
-      }
-    },
-    true,
-  )
+  const running = db.transaction(timeoutMs + 2 * patienceMs, async (tx, link) => {
+    deadline.throwIfPassed()
+    guard = new Guard(link, db)
+    try {
+      outcome = { value: await deadline.race(inside(tx, guard)) }
+      return outcome.value
+    } catch (thrown) {
+      outcome = { error: await guard.fail(thrown) }
+      // Knex would put an error of its own in place of a value that is none.
+      throw outcome.error ?? new Error('Rolling back')
+    }
+  })
 
   try {
     await deadline.race(running)
   } catch (thrown) {
-    if (deadline.signal.aborted && guard) await atMost(CLEAN_UP_MS, Promise.allSettled([abandoned, running]))
+    if (deadline.passed && guard) await atMost(CLEAN_UP_MS, Promise.allSettled([abandoned, running]))
+    if (guard?.committed && outcome && 'value' in outcome) {
+      limits.onLateError(thrown)
+      return outcome.value
+    }
+    // The work began with SET TRANSACTION. PostgreSQL accepts that in a transaction which has the level already.
+    if (guard?.wantedIsolation && !wantedIsolation) return runGuarded(db, limits, work, guard.wantedIsolation)
     // A client may throw the failure of its ROLLBACK in place of the reason for it.
-    if (outcome && 'error' in outcome && (!deadline.signal.aborted || hasLeaked(outcome.error)))
-      throw outcome.error
-    if (deadline.signal.aborted) throw deadline.signal.reason
+    if (outcome && 'error' in outcome && (!deadline.passed || hasLeaked(outcome.error))) throw outcome.error
+    deadline.throwIfPassed()
     if (guard) throw guard.explain(thrown)
-    throw isDatabaseFault(thrown)
+    throw isDatabaseFault(thrown) || thrown instanceof TandemError
       ? thrown
       : new ConnectionFault(`Cannot begin a transaction: ${describeError(thrown).error}`, { cause: thrown })
   } finally {
@@ -103,8 +95,8 @@ async function attempt<Tx, T>(
   return outcome.value
 }
 
-function explainMissingGuard(cause: unknown): never {
-  if (!MISSING.includes(sqlState(cause) ?? '')) throw cause
+function explainMissingGuard(cause: unknown): unknown {
+  if (!MISSING.includes(sqlState(cause) ?? '')) return cause
   const advice = 'The tandem schema is missing or too old. Run: tandem migrate --database-url URL'
-  throw new TandemError('schema_outdated', advice, { cause })
+  return new TandemError('schema_outdated', advice, { cause })
 }

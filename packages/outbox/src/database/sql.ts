@@ -1,3 +1,5 @@
+import type { QueryConfig, QueryResult, QueryResultRow } from 'pg'
+
 /** Values are scalars only, which every client binds alike. */
 export type Value = string | number | boolean | null
 
@@ -5,7 +7,10 @@ export type Value = string | number | boolean | null
 export type Sql = <Row>(text: string, ...values: Value[]) => Promise<Row[]>
 
 export interface Queryable {
-  query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>
+  query<Row extends QueryResultRow = QueryResultRow>(
+    sql: string | QueryConfig,
+    values?: unknown[],
+  ): Promise<QueryResult<Row>>
 }
 
 export function pgSql(client: Queryable): Sql {

@@ -26,3 +26,17 @@ test('a client key that pg has hidden is still added to the TLS options of a URL
   const options = connectionOptions({ connectionString: 'postgres://db/shop?sslmode=no-verify', ssl })
   expect(options.ssl).toEqual({ key: 'secret', cert: 'mine', rejectUnauthorized: false })
 })
+
+test.each(['sslrootcert=system', 'sslmode=require&sslrootcert=system', 'sslrootcert=system&sslmode=disable'])(
+  '%s verifies the server by the public CAs',
+  (settings) => {
+    const { ssl, Client } = connectionOptions(`postgres://me:secret@db/shop?${settings}`)
+    expect([ssl, Client]).toEqual([{}, undefined])
+  },
+)
+
+test('sslmode=prefer beside a CA insists on verified TLS', () => {
+  const connectionString = 'postgres://db/shop?sslmode=prefer'
+  const { ssl, Client } = connectionOptions({ connectionString, ssl: { ca: 'ours' } })
+  expect([ssl, Client]).toEqual([{ ca: 'ours' }, undefined])
+})

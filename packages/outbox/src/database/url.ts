@@ -2,6 +2,7 @@ import querystring from 'node:querystring'
 import type pg from 'pg'
 import { parse } from 'pg-connection-string'
 import { TandemError } from '../errors.ts'
+import { OptionalTlsClient } from './optional-tls.ts'
 
 const WITH_PASSWORD = /^(?<user>[a-z]+:\/\/[^:/?#]*):(?<password>.*)(?<rest>@[^@]*)$/s
 
@@ -16,15 +17,30 @@ function readsAsWritten(url: string): boolean {
   return !pathname.includes('@') || (password !== '' && !/@.*[/:]/.test(pathname))
 }
 
+const SYSTEM_CA = /(?<=[?&])sslrootcert=system(?=&|$)/
+const OPTIONAL_TLS = /(?<=[?&])sslmode=(prefer|allow)(?=&|$)/
+const CERTIFICATE = /[?&]ssl(rootcert|cert|key)=/
+
+/** Hosts print URLs with these settings of libpq, which pg takes for a file's name and for a demand of TLS. */
+function parseSettings(url: string, tlsIsGiven: boolean) {
+  // The last sslmode counts. Anybody can get a certificate from a public CA, so the host's name must be checked.
+  if (SYSTEM_CA.test(url)) return parse(`${url.replace(SYSTEM_CA, '')}&sslmode=verify-full`)
+  if (!OPTIONAL_TLS.test(url)) return parse(url)
+  // Whoever gives certificates means them to be used.
+  if (tlsIsGiven || CERTIFICATE.test(url)) return parse(url.replace(OPTIONAL_TLS, 'sslmode=verify-full'))
+  return { ...parse(url.replace(OPTIONAL_TLS, 'sslmode=no-verify')), Client: OptionalTlsClient }
+}
+
 /** People paste a password as it is, with the `/`, `#`, `?` or `%` that a URL would have to escape. */
-function parseLeniently(url: string) {
+function parseLeniently(url: string, tlsIsGiven: boolean) {
   const { user, password, rest } = WITH_PASSWORD.exec(url)?.groups ?? {}
-  if (password === undefined) return parse(url)
-  if (!readsAsWritten(url)) return { ...parse(`${user}${rest}`), password: decode(password) }
+  if (password === undefined) return parseSettings(url, tlsIsGiven)
+  if (!readsAsWritten(url))
+    return { ...parseSettings(`${user}${rest}`, tlsIsGiven), password: decode(password) }
   const written = new URL(url)
   const given = decode(written.password)
   written.password = ''
-  const parsed = parse(written.href)
+  const parsed = parseSettings(written.href, tlsIsGiven)
   return { ...parsed, password: parsed.password || given }
 }
 
@@ -41,7 +57,7 @@ export function connectionOptions(target: string | pg.PoolConfig): pg.PoolConfig
   }
   let parsed: pg.PoolConfig
   try {
-    parsed = parseLeniently(url) as pg.PoolConfig
+    parsed = parseLeniently(url, (given as pg.PoolConfig).ssl !== undefined) as pg.PoolConfig
   } catch (error) {
     throw new TandemError('invalid_option', `The database URL cannot be used: ${(error as Error).message}`)
   }

@@ -16,9 +16,13 @@ type Topic = 'outbox' | 'inbox' | 'held'
  * Returns a function to call after a commit. NOTIFY inside the business transaction would make all
  * commits queue for one lock. The first call notifies at once. The gap before the next grows with the
  * messages announced, so a trickle is never delayed, and a flood goes through every hop in large batches.
- * Messages that come out of a `backlog` have waited already, and get the longest gap.
+ * Messages that come out of a `backlog` have waited already, and get the longest gap. `wakeHere` says whether it
+ * has woken the active relay, in this process.
  */
-export function createRelayWaker(pool: pg.Pool): (messages: number, backlog?: boolean) => void {
+export function createRelayWaker(
+  pool: pg.Pool,
+  wakeHere: () => boolean,
+): (messages: number, backlog?: boolean) => void {
   let unannounced = 0
   let sending = false
   const send = async () => {
@@ -26,7 +30,7 @@ export function createRelayWaker(pool: pg.Pool): (messages: number, backlog?: bo
     while (unannounced > 0 && !pool.ending) {
       const gap = sleep(Math.min(unannounced * GAP_PER_MESSAGE_MS, MAX_GAP_MS))
       unannounced = 0
-      await Promise.all([gap, pool.query(`notify ${CHANNEL}, 'outbox'`).catch(() => {})])
+      await Promise.all([gap, wakeHere() || pool.query(`notify ${CHANNEL}, 'outbox'`).catch(() => {})])
     }
     sending = false
   }

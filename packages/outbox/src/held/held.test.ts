@@ -103,9 +103,13 @@ test('a locked key with more due messages than a batch holds delays no other key
   await t.tandem.transaction((_tx, { enqueue }) =>
     Promise.all(['a', 'a', 'b'].map((key, n) => enqueue(Ping, { key, n }, { deliverAt: new Date(n) }))),
   )
-  await t.tandem.transaction(async (_tx, { enqueue }) => {
+  await t.tandem.transaction(async (tx, { enqueue }) => {
     await enqueue(Ping, { key: 'a', n: 9 })
-    await t.rows('select tandem.release_scheduled(2)')
+    await tx.query('select') // By now the key is locked.
+    await t.tandem.outside(async () => {
+      const [first] = await t.rows('select * from tandem.release_scheduled(2)')
+      await t.rows('select tandem.release_scheduled(2, $1)', first.busy_keys)
+    })
     expect(await t.released()).toEqual([2])
   })
 })

@@ -1,7 +1,11 @@
-// Every change of a held message's state. Storing one, and the two that need a lock, are in sql/held/.
+// A held message waits outside the outbox: a prepared one for a decision, and a scheduled one for its time.
+//
+//   prepared ── its checks run out ─▶ parked
+//   prepared, parked or scheduled ─▶ committed, as it enters the outbox, or rolled_back
+//
+// The first decision stands. Every change of state is here. Storing one, and those that need a lock, are in sql/held/.
 
 import { positionsOf, type Rows, type Sql } from '../database/sql.ts'
-import { TandemError } from '../errors.ts'
 import { ENVELOPE_COLUMNS, type Envelope, MAX_ID_BYTES } from '../message/envelope.ts'
 import { attributeProblem } from '../message/storable.ts'
 
@@ -13,15 +17,12 @@ export interface DecisionResult {
   outcome: 'decided' | 'repeated' | 'conflict' | 'not_found'
 }
 
-/** When a held message is next due: for its release, or for its first check-back. */
-export type Hold = { deliver_at_ms: number } | { check_after_ms: number }
-
-export interface HeldRow extends Envelope {
+export interface HeldMessage extends Envelope {
   data: unknown
   created_at_ms: number
 }
 
-export interface DueRow extends HeldRow {
+export interface DueRow extends HeldMessage {
   checks: number
   requested: Decision | null
   /** The lease's end, to the microsecond. It fences the recording of an answer. */
@@ -30,22 +31,13 @@ export interface DueRow extends HeldRow {
 
 const HELD_COLUMNS = `${ENVELOPE_COLUMNS}, data, date_part('epoch', created_at) * 1000 as created_at_ms`
 
-export function holdUntil(deliverAt: Date | undefined, type: string): Hold | undefined {
-  if (deliverAt === undefined) return undefined
-  if (deliverAt instanceof Date && deliverAt.getTime() >= 0) return { deliver_at_ms: deliverAt.getTime() }
-  throw new TandemError(
-    'invalid_message',
-    `Cannot enqueue ${type}: deliverAt must be a valid Date, from 1970 on`,
-  )
-}
-
 /** → committed or rolled_back. `prepared` is set when this call decided one whose owner must now follow. */
 export async function decideHeld(
   sql: Sql,
   id: string,
   decision: Decision,
   by: Decider,
-): Promise<DecisionResult & { prepared?: HeldRow | undefined }> {
+): Promise<DecisionResult & { prepared?: HeldMessage | undefined }> {
   if (attributeProblem('id', id, MAX_ID_BYTES)) return { outcome: 'not_found' }
   const [result] = await sql<DecisionResult>(
     'select tandem.decide_held($1, $2, $3) as outcome',
@@ -123,6 +115,16 @@ export async function recordUndecided(
   return recorded.length === 1
 }
 
+/** Committed and rolled back messages lose their contents. */
+export const eraseDecided = (sql: Sql, rows: Rows) =>
+  sql(
+    `update tandem.held
+     set erased_at = now(), data = 'null', headers = null, subject = null, traceparent = null, last_error = null,
+         check_log = null, replace_key = null
+     where position = any ($1) and status in ('committed', 'rolled_back') and erased_at is null`,
+    positionsOf(rows),
+  )
+
 /** Ends a lease with no check spent. */
 export async function askAgainSoon(sql: Sql, row: DueRow): Promise<void> {
   await sql(
@@ -133,13 +135,28 @@ export async function askAgainSoon(sql: Sql, row: DueRow): Promise<void> {
   )
 }
 
-/** For the test kit: scheduled messages are due this much sooner, and those that are due are released. */
+/**
+ * scheduled → committed, for one batch of those that are due. While there is `more`, pass its `busyKeys` to the next,
+ * which then gets past the keys that open transactions hold.
+ */
+export async function releaseScheduled(sql: Sql, busyKeys: string[]) {
+  const [batch] = await sql<{ released: number; more: boolean; busyKeys: string[] }>(
+    `select released, more, busy_keys as "busyKeys"
+     from tandem.release_scheduled(500, array(select jsonb_array_elements_text($1)))`,
+    JSON.stringify(busyKeys),
+  )
+  return batch as NonNullable<typeof batch>
+}
+
+/** For the test kit: scheduled messages are this much older, and those that are due are released. */
 export async function hastenSchedule(sql: Sql, ms: number): Promise<void> {
   await sql(
-    `update tandem.held set deliver_at = deliver_at - $1::float8 * interval '1 millisecond' where status = 'scheduled'`,
+    `update tandem.held set deliver_at = deliver_at - skipped, created_at = created_at - skipped
+     from (select $1::float8 * interval '1 millisecond' as skipped) s where status = 'scheduled'`,
     ms,
   )
-  await sql('select tandem.release_scheduled(2147483647)')
+  let batch = await releaseScheduled(sql, [])
+  while (batch.more) batch = await releaseScheduled(sql, batch.busyKeys)
 }
 
 /** For the test kit: every check is due now. */

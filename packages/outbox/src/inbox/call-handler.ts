@@ -1,19 +1,23 @@
 // What a handler sees of a run: its message, its context and its span.
 
+import { withEnqueue, withOutbox } from '../database/scope.ts'
 import { TandemError } from '../errors.ts'
-import { readMessage } from '../message/define-event.ts'
+import { readPayload } from '../message/define-event.ts'
 import { deriveIds, type NextId } from '../message/derive-ids.ts'
-import type { Message } from '../message/envelope.ts'
+import { type Message, toMessage } from '../message/envelope.ts'
+import { roundedProblem } from '../message/rounded-integers.ts'
+import { sensitivePaths } from '../message/sensitive.ts'
 import { Postponed } from '../outbox/postponed.ts'
 import type { Sender, Transaction } from '../outbox/transaction.ts'
 import { startSpan, traceparentOf, withSpan } from '../runtime/tracing.ts'
+import { Unfit } from './classify.ts'
 import type { Handler } from './handler.ts'
-import { type Middleware, throughMiddleware } from './middleware.ts'
-import { judgeFailure } from './outcome.ts'
-import type { Failure, InboxRow } from './types.ts'
+import { BEFORE_MIDDLEWARE, type Middleware, throughMiddleware } from './middleware.ts'
+import { NO_PAST } from './store.ts'
+import type { Claimed, Some } from './types.ts'
 
 /** What the runs of one subscription share. */
-export interface Caller<Tx> {
+export interface HandlerCaller<Tx> {
   sender: Sender<Tx>
   subscription: { name: string }
   middleware: Middleware<Tx>[]
@@ -22,104 +26,165 @@ export interface Caller<Tx> {
 }
 
 export interface Run {
-  row: InboxRow
+  claimed: Claimed
   message: Message
   span: ReturnType<typeof startSpan>
-  failure?: Failure
+  /** Set when a batch handler has named it. */
+  failed: { with: unknown } | undefined
 }
 
-export type Runs = [Run, ...Run[]]
+/** A batch enqueued a message and named no cause. A restore would repeat that message, and a saga would ignore it. */
+export class UntiedMessage extends Error {}
 
-export function startRun<Tx>({ via }: Caller<Tx>, { event }: Handler<Tx>, row: InboxRow): Run {
-  const span = startSpan(row, via)
+/** The schema is checked again here: the message may have been stored by another release, or edited. */
+export function startRun<Tx>({ via }: HandlerCaller<Tx>, { event }: Handler<Tx>, claimed: Claimed): Run {
+  const { message_id, type, version, key, subject, correlation_id, causation_id, traceparent } = claimed
+  const headers = claimed.headers === null ? null : JSON.parse(claimed.headers)
+  const payload = { version, headers, data: JSON.parse(claimed.data) }
+  const rounded = roundedProblem(event, payload)
+  const parsed = readPayload(event, payload)
+  if (parsed.problem !== undefined || rounded)
+    throw new Unfit('invalid', [parsed.problem, rounded].filter(Boolean).join('. '))
+  const envelope = {
+    message_id,
+    type,
+    version,
+    key,
+    subject,
+    correlation_id,
+    causation_id,
+    traceparent,
+    headers,
+  }
+  const span = startSpan(envelope, via)
   // Whatever this message causes continues the trace from this span.
-  const traced = span ? { ...row, traceparent: traceparentOf(span) } : row
-  return { row, message: readMessage(event, traced, row.source, row.sent_at_ms), span }
+  if (span) envelope.traceparent = traceparentOf(span)
+  return {
+    claimed,
+    message: toMessage(envelope, claimed.source, claimed.sent_at_ms, parsed.data),
+    span,
+    failed: undefined,
+  }
 }
 
 /** Calls `compensate`, `handle` or `handleBatch`, whichever these messages need. */
 export function callInTransaction<Tx>(
-  caller: Caller<Tx>,
+  caller: HandlerCaller<Tx>,
   handler: Handler<Tx>,
-  runs: Runs,
+  runs: Some<Run>,
   transaction: Transaction<Tx>,
-  signal: AbortSignal,
 ): unknown {
-  const [{ row, message }] = runs
+  const [{ claimed, message }] = runs
   const alone = runs.length === 1
-  const reason = row.compensation_reason
-  const { tx, sql } = transaction
-  const outbox = transaction.outbox(alone ? message : undefined, idsFor(caller, runs))
-  // A spread would cost a quick handler a tenth of its time in Node.
-  const context = Object.assign(outbox, { tx, sql, signal })
-
-  return around(caller, runs, tx, signal, () => {
-    if (reason !== null) return handler.compensate?.(message, { ...context, reason })
-    if (alone && handler.handle) {
-      const payload = { data: row.data, version: row.version }
-      return handler.handle(message, Object.assign(context, { payload, attempt: row.attempts + 1 }))
-    }
-
-    const byMessage = new Map(runs.map((run) => [run.message, run]))
-    const runOf = (given: Message) => {
-      const run = byMessage.get(given)
-      if (run) return run
-      throw new TandemError('invalid_option', 'Pass one of the message objects of this batch')
-    }
-    return handler.handleBatch?.([...byMessage.keys()], {
-      ...context,
-      attemptOf: (given) => runOf(given).row.attempts + 1,
-      fail(given, error) {
-        const run = runOf(given)
-        run.failure = { ...judgeFailure(run.row, error, handler), inBatch: !alone }
+  const reason = claimed.past.compensationReason
+  const { tx, sql, deadline } = transaction
+  // Most handlers look at neither of the two that are made on demand.
+  const context = Object.assign(
+    {
+      tx,
+      sql,
+      attempt: claimed.past.attempts + 1,
+      rebuilding: claimed.past.rebuilding,
+      get signal() {
+        return deadline.signal
       },
-    })
+      get payload() {
+        const sensitive = sensitivePaths(JSON.parse(claimed.headers ?? 'null'), handler.event)
+        return {
+          data: JSON.parse(claimed.data),
+          version: claimed.version,
+          ...(sensitive.length > 0 && { sensitive }),
+        }
+      },
+    },
+    transaction.outbox(alone ? message : undefined, idsFor(caller, runs), alone && claimed.past === NO_PAST),
+  )
+
+  function call() {
+    if (reason !== null) return handler.compensate?.(message, Object.assign(context, { reason }))
+    if (alone && handler.handle) return handler.handle(runs[0].message, context)
+    return callBatch(handler, runs, transaction, context)
+  }
+  // In a shared commit, what this handler leaves running must not enqueue as the next message.
+  const run = () =>
+    withEnqueue(context.enqueue, () => around(caller, runs, context, call), caller.sender.db.key)
+  const before = Reflect.get(handler, BEFORE_MIDDLEWARE)
+  if (!before) return run()
+  return before(message, context).then((given: Message) => {
+    runs[0].message = given
+    return run()
   })
+}
+
+async function callBatch<Tx>(
+  handler: Handler<Tx>,
+  runs: Some<Run>,
+  { writer }: Transaction<Tx>,
+  context: Omit<Parameters<NonNullable<Handler<Tx>['handleBatch']>>[1], 'attemptOf' | 'fail'>,
+): Promise<void> {
+  const byMessage = new Map(runs.map((run) => [run.message, run]))
+  const runOf = (given: Message) => {
+    const run = byMessage.get(given)
+    if (run) return run
+    throw new TandemError('invalid_option', 'Pass one of the message objects of this batch')
+  }
+  const ofBatch = {
+    attemptOf: (given: Message) => runOf(given).claimed.past.attempts + 1,
+    fail(given: Message, error: unknown) {
+      runOf(given).failed = { with: error }
+    },
+  }
+  await handler.handleBatch?.([...byMessage.keys()], Object.assign(context, ofBatch))
+  if (runs.length > 1 && writer.wroteWithoutCause) throw new UntiedMessage()
 }
 
 /** Calls a handler that has no transaction, and gives what it enqueued. */
 export async function callOutside<Tx>(
-  caller: Caller<Tx>,
+  caller: HandlerCaller<Tx>,
   handler: Handler<Tx>,
   run: Run,
   signal: AbortSignal,
 ): Promise<Postponed> {
   const postponed = new Postponed(caller.sender, run.message, idsFor(caller, [run]))
-  const context = { enqueue: postponed.enqueue, signal, attempt: run.row.attempts + 1 }
+  const { enqueue, cancel } = postponed
+  const { attempts, rebuilding } = run.claimed.past
+  const context = { enqueue, cancel, signal, attempt: attempts + 1, rebuilding }
   try {
-    await around(caller, [run], undefined, signal, () => handler.call?.(run.message, context))
+    const call = async () =>
+      around(caller, [run], { tx: undefined, signal }, () => handler.call?.(run.message, context))
+    await withOutbox({ enqueue, cancel }, call, caller.sender.db.key)
     return postponed
   } finally {
     postponed.close()
   }
 }
 
-const stepOf = ([{ row }]: Runs) => (row.compensation_reason === null ? 'handle' : 'compensate')
+const stepOf = ([{ claimed }]: Some<Run>) =>
+  claimed.past.compensationReason === null ? 'handle' : 'compensate'
 
-const idsFor = <Tx>({ sender, subscription }: Caller<Tx>, runs: Runs): NextId =>
+const idsFor = <Tx>({ sender, subscription }: HandlerCaller<Tx>, runs: Some<Run>): NextId =>
   deriveIds(
     [sender.source, subscription.name, stepOf(runs)],
     runs.map((run) => run.message),
   )
 
 function around<Tx>(
-  caller: Caller<Tx>,
-  runs: Runs,
-  tx: Tx | undefined,
-  signal: AbortSignal,
+  caller: HandlerCaller<Tx>,
+  runs: Some<Run>,
+  given: { tx: Tx | undefined; signal: AbortSignal },
   call: () => unknown,
 ) {
   const [{ message, span }] = runs
-  return withSpan(runs.length === 1 ? span : undefined, () => {
+  const work = () => {
     if (caller.middleware.length === 0) return call()
-    const messages = runs.map((run) => run.message)
     const context = {
-      tx,
+      tx: given.tx,
       subscription: caller.subscription.name,
       step: stepOf(runs),
-      messages,
-      signal,
+      messages: runs.map((run) => run.message),
+      signal: given.signal,
     } as const
     return throughMiddleware(caller.middleware, message, context, call)
-  })
+  }
+  return runs.length === 1 ? withSpan(span, work, message.headers.baggage) : withSpan(undefined, work)
 }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
+import { abandonLanes, giveTroubles } from '../../../../test/support/stored-inbox.ts'
 import { createFixture, latch, Ping, Pong, range, until } from '../../test/fixture.ts'
+import { createAdmin } from '../admin/index.ts'
 import { fixed, Rejection, Unavailable } from '../index.ts'
 import { createTestKit } from '../testing/index.ts'
 
@@ -52,8 +54,7 @@ test('a worker that could not renew its lease does not repeat a call that it is 
   let calls = 0
   await f.rows(`
     create function refuse() returns trigger language plpgsql as $$ begin raise 'No renewal'; end $$;
-    create trigger refuse before update on tandem.inbox for each row
-      when (new.claim_id = old.claim_id and new.claimed_until > old.claimed_until) execute function refuse()`)
+    create trigger refuse before update on tandem.inbox_workers for each row execute function refuse()`)
   await f.receive(keys(1))
   const handle = () => {
     calls++
@@ -61,9 +62,9 @@ test('a worker that could not renew its lease does not repeat a call that it is 
   }
   await start(f, { handle }, {}, { leaseMs: 1000 })
 
-  await until(() => calls > 1 || f.logs.some(({ duty }) => duty === 'claim for main'))
+  await until(() => calls > 1 || f.logs.some(({ duty }) => duty === 'poll the inbox'))
   await until(async () => calls > 1 || (await f.count('tandem.inbox where claimed_until < now()')))
-  await f.rows('drop trigger refuse on tandem.inbox')
+  await f.rows('drop trigger refuse on tandem.inbox_workers')
   await f.receive([{ key: 'other', n: 1 }])
   await until(() => calls > 1)
   answer.open()
@@ -99,8 +100,11 @@ test('a call that an operator overtakes sends nothing', async () => {
   const kit = kitFor(f, {
     async handle({ data }, { enqueue }) {
       await enqueue(Pong, data)
-      await f.rows(
-        `update tandem.inbox set status = 'discarded', finished_at = now(), claim_id = null, next_attempt_at = null`,
+      await createAdmin({ name: 'db', pool: f.pool }).act(
+        'inbox',
+        'discard',
+        { status: 'pending' },
+        { actor: 'ops' },
       )
     },
   })
@@ -132,21 +136,17 @@ test('a call is not repeated because its outcome met a database fault', async ()
 test('a call keeps its timeout, its fuse and its compensation, which has a transaction', async () => {
   const f = await createFixture()
   let aborted
-  const kit = kitFor(
-    f,
-    {
-      timeoutMs: 300,
-      retry: fixed({ retries: 0, delayMs: 0 }),
-      handle({ key }, { signal }) {
-        if (key === 'rejected') throw new Rejection('gone')
-        if (key === 'bug') throw new TypeError('oops')
-        aborted = signal
-        return new Promise(() => {})
-      },
-      compensate: ({ data }, { tx }) => tx.query('insert into effects (key, n) values ($1, 1)', [data.key]),
+  const kit = kitFor(f, {
+    timeoutMs: 300,
+    retry: fixed({ retries: 0, delayMs: 0 }),
+    handle({ key }, { signal }) {
+      if (key === 'rejected') throw new Rejection('gone')
+      if (key === 'bug') throw new TypeError('oops')
+      aborted = signal
+      return new Promise(() => {})
     },
-    { fuse: true },
-  )
+    compensate: ({ data }, { tx }) => tx.query('insert into effects (key, n) values ($1, 1)', [data.key]),
+  })
   expect(await kit.deliver('main', Ping, { key: 'rejected', n: 0 })).toMatchObject({ status: 'compensated' })
   expect(await f.effects('rejected')).toEqual([1])
   expect(await kit.deliver('main', Ping, { key: 'hangs', n: 0 })).toMatchObject({ status: 'parked' })
@@ -160,41 +160,13 @@ test('a call keeps its timeout, its fuse and its compensation, which has a trans
 test('calls that were in flight at a death run together again', async () => {
   const f = await createFixture()
   await f.receive(keys(20))
-  await f.rows(`update tandem.inbox set claim_id = gen_random_uuid(), claimed_until = now()`)
+  await f.rows(abandonLanes())
   const together = latch()
   let inFlight = 0
   await start(f, { handle: () => (++inFlight === 20 ? together.open() : together) })
 
   await done(f, 20)
-  expect(await f.count(`tandem.inbox where deaths = 1 and attempts = 1`)).toBe(20)
-})
-
-test('a message that was in flight at a death runs alone among transactions, and waits for no call', async () => {
-  const f = await createFixture()
-  const [calling, answered] = [latch(), latch()]
-  const tandem = f.tandem()
-  tandem
-    .subscription('main')
-    .on(Ping, {
-      transaction: false,
-      handle: () => {
-        calling.open()
-        return answered
-      },
-    })
-    .on(Pong, { handle() {} })
-  await f.receive(keys(2))
-  await f.rows(
-    `update tandem.inbox set type = 'pong', claim_id = gen_random_uuid(), claimed_until = 'infinity' where key = 'k1'`,
-  )
-  await f.relay()
-  await tandem.start()
-  await calling
-  await f.rows(`update tandem.inbox set claimed_until = now() where key = 'k1'`)
-
-  await until(() => f.count(`tandem.inbox where key = 'k1' and status = 'done' and deaths = 1`))
-  answered.open()
-  await done(f, 2)
+  expect(await f.count(`tandem.inbox where deaths = 0 and attempts = 1`)).toBe(20)
 })
 
 test('retryAfterMs sets the wait, spends no attempt and holds the key', async () => {
@@ -205,7 +177,7 @@ test('retryAfterMs sets the wait, spends no attempt and holds the key', async ()
     },
   })
   expect(await kit.deliver('main', Ping, { key: 'a', n: 3_600_000 })).toMatchObject({ attempts: 0 })
-  expect(await kit.deliver('main', Ping, { key: 'a', n: 0 })).toMatchObject({ status: 'pending' })
+  await expect(kit.deliver('main', Ping, { key: 'a', n: 0 })).rejects.toThrow('It waits behind')
   const waits = `select round(date_part('epoch', next_attempt_at - failed_at)) as s from tandem.inbox order by position`
   expect(await f.rows(waits)).toEqual([{ s: 3600 }, { s: null }])
 })
@@ -237,7 +209,7 @@ test.each([
     await kit.deliver('main', Ping, { key: 'a', n: 0 }, { id: 'm' })
     let delivered
     for (const _ of range(2)) {
-      await f.rows(`update tandem.inbox set failed_at = now() - interval '1 hour', next_attempt_at = now()`)
+      await f.rows(giveTroubles(`failed_at = now() - interval '1 hour', retry_at = now()`))
       delivered = await kit.deliver('main', Ping, { key: 'a', n: 0 }, { id: 'm' })
     }
     expect(delivered).toMatchObject({ status, attempts: 0 })

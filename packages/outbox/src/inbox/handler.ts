@@ -2,8 +2,9 @@ import type { Sql } from '../database/sql.ts'
 import { requireInteger, TandemError } from '../errors.ts'
 import type { EventType, Payload } from '../message/define-event.ts'
 import type { Message } from '../message/envelope.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from '../outbox/transaction-settings.ts'
-import type { Enqueue, Outbox } from '../outbox/types.ts'
+import type { Cancel, Enqueue, Outbox } from '../outbox/types.ts'
 import { exponential, type RetryPolicy } from './retry.ts'
 
 interface Context<Tx> extends Outbox {
@@ -13,7 +14,11 @@ interface Context<Tx> extends Outbox {
   sql: Sql
   /** Aborts on timeout or shutdown. The transaction is rolled back by then. */
   signal: AbortSignal
+  /** The message has been applied before, and its read model is being rebuilt. What is enqueued now is not sent. */
+  rebuilding: boolean
 }
+
+export type ResetContext<Tx> = Pick<Context<Tx>, 'tx' | 'sql' | 'signal'>
 
 export interface HandlerContext<Tx> extends Context<Tx> {
   /** The JSON that arrived, before upcasts and transforms. Store this, and `readData` reads it in any later release. */
@@ -29,7 +34,7 @@ export interface BatchContext<Tx> extends Context<Tx> {
 }
 
 export interface CompensationContext<Tx> extends Context<Tx> {
-  /** A `Rejection`'s reason, `retries_exhausted` or `operator`. */
+  /** A `Rejection`'s reason, `retries_exhausted`, `expired` or `operator`. */
   reason: string
 }
 
@@ -37,13 +42,17 @@ export interface CompensationContext<Tx> extends Context<Tx> {
 export interface CallContext {
   /** Its messages are written after the handler returns, together with the outcome. If it throws, none is. */
   enqueue: Enqueue
+  /** Takes effect then too. */
+  cancel: Cancel
   /** Aborts on timeout or shutdown. Pass it on to the call. */
   signal: AbortSignal
+  /** The message has been applied before, and its read model is being rebuilt. What is enqueued now is not sent. */
+  rebuilding: boolean
   /** From 1. A run lost to an outage keeps its number. */
   attempt: number
 }
 
-interface Policy<Tx, Data> {
+interface PolicyOptions<Tx, Data> {
   /** Default: 10 retries, doubling from 1 s to 5 min. */
   retry?: RetryPolicy
   /** Default 15 s. */
@@ -54,7 +63,7 @@ interface Policy<Tx, Data> {
   compensate?(message: Message<Data>, context: CompensationContext<Tx>): unknown
 }
 
-interface Handling<Tx, Data> extends Policy<Tx, Data> {
+interface Handling<Tx, Data> extends PolicyOptions<Tx, Data> {
   transaction?: true
   /** Applies one message. Beside `handleBatch`, it takes each that runs alone. */
   handle?(message: Message<Data>, context: HandlerContext<Tx>): unknown
@@ -66,7 +75,7 @@ export type HandlerOptions<Tx, Data = unknown> = Handling<Tx, Data> &
   (Required<Pick<Handling<Tx, Data>, 'handle'>> | Required<Pick<Handling<Tx, Data>, 'handleBatch'>>)
 
 /** A handler that calls another system. Its compensation still gets a transaction. */
-export interface CallOptions<Tx, Data = unknown> extends Policy<Tx, Data> {
+export interface CallOptions<Tx, Data = unknown> extends PolicyOptions<Tx, Data> {
   /** It holds no connection while it runs. Nothing can roll its effect back, so that can repeat. */
   transaction: false
   handle(message: Message<Data>, context: CallContext): unknown
@@ -83,12 +92,23 @@ export type Handler<Tx> = Omit<Handling<Tx, unknown>, 'transaction'> & {
   fuse: boolean
 }
 
+const OPTIONS: OptionNames<HandlerOptions<unknown> | CallOptions<unknown>> = {
+  handle: true,
+  handleBatch: true,
+  compensate: true,
+  retry: true,
+  timeoutMs: true,
+  transaction: true,
+  maxUnavailableMs: true,
+}
+
 /** Checks a handler's options, and fills in the defaults. */
 export function defineHandler<Tx>(
   event: EventType,
   options: HandlerOptions<Tx> | CallOptions<Tx>,
   fuse: boolean,
 ): Handler<Tx> {
+  requireKnownOptions(`The handler of ${event.type}`, options, OPTIONS)
   const { transaction = true, maxUnavailableMs = 15 * 60_000 } = options
   const { handle, handleBatch } = options as Handling<Tx, unknown>
   const refuse = (problem: string) => new TandemError('invalid_option', `${event.type} ${problem}`)

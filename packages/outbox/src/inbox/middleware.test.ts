@@ -94,7 +94,7 @@ test('under middleware, a batch never mixes tenants', async () => {
   const f = await createFixture()
   await f.receive(range(6).map((n) => ({ key: `k${n}`, n })))
   await f.rows(
-    `update tandem.inbox set headers = jsonb_build_object('tenant', position % 2, 'tracestate', key)`,
+    `update tandem.inbox_messages set headers = jsonb_build_object('tenant', position % 2, 'tracestate', key)`,
   )
   const batches = []
   const tandem = f.tandem({ middleware: (_message, { messages }, next) => batches.push(messages) && next() })

@@ -1,3 +1,4 @@
+import { sharedKey } from '../across-copies.ts'
 import { TandemError } from '../errors.ts'
 import type { Message } from '../message/envelope.ts'
 
@@ -17,6 +18,12 @@ export type Middleware<Tx> = (
   context: MiddlewareContext<Tx>,
   next: () => Promise<void>,
 ) => unknown
+
+/**
+ * A method that a plain handler of Tandem's own may have. It runs first, in the transaction, with the handler's
+ * arguments. The middleware and the handler then get the message that it gives.
+ */
+export const BEFORE_MIDDLEWARE = sharedKey('beforeMiddleware')
 
 export function requireMiddleware<Tx>(given: Middleware<Tx> | Middleware<Tx>[] = []): Middleware<Tx>[] {
   const chain = [given].flat()

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { giveTroubles } from '../../../../test/support/stored-inbox.ts'
 import { createFixture, Ping, Pong, range, recordEffect, until } from '../../test/fixture.ts'
 import { fixed, Rejection, Unavailable } from '../index.ts'
 import { createTestKit } from '../testing/index.ts'
@@ -17,8 +18,7 @@ async function setUp(handler, subscriptionOptions = {}) {
     kit,
     deliver: (data, id) => kit.deliver('main', Ping, data, { id }),
     retry: (id) => kit.retryNow('main', id),
-    failures: async () =>
-      (await f.rows('select kind from tandem.inbox_failures order by id')).map((row) => row.kind),
+    failures: () => f.rows('select kind, repeats from tandem.inbox_failures order by id'),
     parkedFor: async () =>
       (await f.rows('select parked_reason from tandem.inbox order by position'))[0].parked_reason,
   }
@@ -93,7 +93,7 @@ test.each([
 
   expect(await t.retry('m')).toMatchObject({ status: 'parked' })
   expect(await t.parkedFor()).toBe(reason)
-  expect(await t.deliver({ key: 'a', n: 2 })).toMatchObject({ status: 'pending', attempts: 0 })
+  await expect(t.deliver({ key: 'a', n: 2 })).rejects.toThrow('behind m (ping), which is parked')
   expect(await t.deliver({ key: 'b', n: 3 })).toMatchObject({ attempts: 1 })
   expect(await t.kit.enqueued(Pong)).toEqual([])
 })
@@ -101,6 +101,7 @@ test.each([
 const raise = (code) => `do $$ begin raise sqlstate '${code}'; end $$`
 test.each([
   ['Unavailable', () => Promise.reject(new Error('wrapped', { cause: new Unavailable('down') }))],
+  ['a fetch that reaches no server', () => fetch('http://127.0.0.1:2')],
   ['a deadlock', (tx) => tx.query(raise('40P01'))],
   ['a swallowed lock timeout', (tx) => tx.query(raise('55P03')).catch(() => {})],
   [
@@ -120,38 +121,23 @@ test.each([
   await t.deliver({ n: 1 }, 'm')
 
   expect(await t.retry('m')).toMatchObject({ status: 'done', attempts: 1 })
-  expect(await t.failures()).toEqual(Array(5).fill('unavailable'))
+  expect(await t.failures()).toEqual([{ kind: 'unavailable', repeats: 5 }])
 })
 
 test('15 minutes of outage park a message, but time in which nothing could be recorded hardly counts', async () => {
-  const t = await setUp({ handle: () => Promise.reject(new Unavailable('down')), compensate })
+  // No retry may come due by itself, since its outage would count too.
+  const down = new Unavailable('down', { retryAfterMs: 3_600_000 })
+  const t = await setUp({ handle: () => Promise.reject(down), compensate })
   await t.deliver({ n: 1 }, 'm')
-  await t.rows(
-    `update tandem.inbox set failed_at = now() - interval '1 day', next_attempt_at = now() - interval '1 day'`,
-  )
+  await t.rows(giveTroubles(`failed_at = now() - interval '1 day', retry_at = now() - interval '1 day'`))
   expect(await t.deliver({ n: 1 }, 'm')).toMatchObject({ status: 'pending' })
-  expect(await t.rows('select outage_ms from tandem.inbox')).toEqual([{ outage_ms: 30_000 }])
+  expect(await t.rows('select outage_ms from tandem.inbox_troubles')).toEqual([{ outage_ms: 30_000 }])
 
-  await t.rows(`update tandem.inbox set outage_ms = 14.9 * 60000, failed_at = now() - interval '10 seconds'`)
+  await t.rows(
+    `update tandem.inbox_troubles set outage_ms = 14.9 * 60000, failed_at = now() - interval '10 seconds'`,
+  )
   expect(await t.retry('m')).toMatchObject({ status: 'parked', attempts: 0 })
   expect(await t.parkedFor()).toBe('unavailable')
-})
-
-test('a lapsed claim is a death, not an attempt, and the fifth parks the message', async () => {
-  const t = await setUp({ handle: () => Promise.reject(new Error('boom')), compensate })
-  await t.deliver({ n: 1 }, 'm')
-  const die = (deaths, quarantine) =>
-    t.rows(
-      `update tandem.inbox set claim_id = gen_random_uuid(), claimed_until = now(), next_attempt_at = now(), deaths = $1, quarantine = $2`,
-      deaths,
-      quarantine,
-    )
-
-  await die(4, 'waiting')
-  expect(await t.deliver({ n: 1 }, 'm')).toMatchObject({ status: 'pending', attempts: 2 })
-  await die(4, 'running')
-  expect(await t.deliver({ n: 1 }, 'm')).toMatchObject({ status: 'parked', attempts: 2 })
-  expect(await t.parkedFor()).toBe('deaths')
 })
 
 test('a handler cannot commit by itself, but may use savepoints', async () => {
@@ -168,15 +154,19 @@ test('a handler cannot commit by itself, but may use savepoints', async () => {
   expect(await t.rows('select n from effects')).toEqual([{ n: 2 }])
 })
 
-test('a worker whose claim was taken over commits nothing', async () => {
+test('a batch that enqueues without causedBy is run one message at a time, so each reply has its cause', async () => {
   const t = await setUp({
-    async handle(message, context) {
-      await recordEffect(message, context)
-      await t.rows('update tandem.inbox set claim_id = gen_random_uuid()')
+    async handleBatch(messages, { enqueue }) {
+      for (const { data } of messages) await enqueue(Pong, data)
     },
   })
-  expect(await t.deliver({ key: 'a', n: 1 })).toMatchObject({ status: 'pending', attempts: 0 })
-  expect(await t.effects('a')).toEqual([])
+  for (const n of range(2)) {
+    await t.receive(['a', 'b', 'c'].map((key) => ({ key, n })))
+    await t.deliver({ key: 'd', n }, `d${n}`)
+  }
+  expect(await t.count(`tandem.outbox where causation_id = key || (data ->> 'n')`)).toBe(8)
+  expect(await t.count('tandem.outbox')).toBe(8)
+  expect(t.logs.filter(({ text }) => text.includes('without causedBy'))).toHaveLength(1)
 })
 
 test('a message that fails its schema is parked with its bytes, and no handler sees it', async () => {
@@ -198,7 +188,7 @@ test('an unordered subscription lets a message pass a failing one with its key',
   expect(await t.deliver({ key: 'a', n: 2 })).toMatchObject({ status: 'done' })
 })
 
-test('in a backlog, a successor that was woken ahead still waits for its failing predecessor', async () => {
+test('in a backlog, a message that was claimed ahead still waits for its failing predecessor', async () => {
   const t = await setUp(
     {
       async handle(message, context) {
@@ -268,8 +258,8 @@ test('stopping aborts a handler that hangs, and hands its message back unharmed'
   await tandem.stop()
 
   expect(signals.map((signal) => signal.aborted)).toEqual([true])
-  expect(await f.rows('select status, attempts, deaths, claim_id from tandem.inbox')).toEqual([
-    { status: 'pending', attempts: 0, deaths: 0, claim_id: null },
+  expect(await f.rows('select status, attempts, deaths, claimed_until from tandem.inbox')).toEqual([
+    { status: 'pending', attempts: 0, deaths: 0, claimed_until: null },
   ])
 })
 

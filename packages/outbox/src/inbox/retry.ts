@@ -1,10 +1,13 @@
 import { requireInteger } from '../errors.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { backoffMs } from '../runtime/time.ts'
 
 /** The wait after failed attempt number `attempt` (from 1), or undefined when the retries are spent. */
 export type RetryPolicy = (attempt: number) => number | undefined
 
 export function fixed(options: { retries: number; delayMs: number }): RetryPolicy {
+  const names: OptionNames<typeof options> = { retries: true, delayMs: true }
+  requireKnownOptions('fixed', options, names)
   const retries = requireInteger('retries', options.retries, 0)
   const delayMs = requireInteger('delayMs', options.delayMs, 0)
   return (attempt) => (attempt <= retries ? delayMs : undefined)
@@ -16,6 +19,8 @@ export function exponential(options: {
   firstDelayMs?: number
   maxDelayMs?: number
 }): RetryPolicy {
+  const names: OptionNames<typeof options> = { retries: true, firstDelayMs: true, maxDelayMs: true }
+  requireKnownOptions('exponential', options, names)
   const retries = requireInteger('retries', options.retries, 0)
   const firstDelayMs = requireInteger('firstDelayMs', options.firstDelayMs ?? 1000, 1)
   const maxDelayMs = requireInteger(

@@ -1,27 +1,27 @@
-import { randomUUID } from 'node:crypto'
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { expect, test } from 'vitest'
 import { slowTheClock } from '../../../../test/support/slow-clock.ts'
 import { createFixture, Ping, Pong, range, recordEffect, until } from '../../test/fixture.ts'
-import { createAdmin } from '../admin/index.ts'
-import { pgSql } from '../database/sql.ts'
 import { fixed, Rejection } from '../index.ts'
-import { createTestKit } from '../testing/index.ts'
-import { claimRun, releaseRun } from './transitions.ts'
 
 const KEYS = 40
 const EACH = 5
 
 /** Drains a backlog through a plain handler. Each effect remembers the transaction that wrote it. */
-async function drain(handle, { options = {}, policy = {}, open = 0, keys = KEYS, each = EACH } = {}) {
+async function drain(
+  handle,
+  { options = {}, policy = {}, prepare = '', open = 0, keys = KEYS, each = EACH } = {},
+) {
   slowTheClock()
   const f = await createFixture()
   await f.rows('alter table effects add column tx xid8 default pg_current_xact_id()')
+  await f.rows(prepare)
   await f.receive(range(each).flatMap((n) => range(keys).map((key) => ({ key: `k${key}`, n }))))
-  await f.rows(`update tandem.inbox set sent_at = now() - interval '1 minute'`)
+  await f.rows(`update tandem.inbox_messages set sent_at = now() - interval '1 minute'`)
   const tandem = f.tandem()
   tandem
     .subscription('main', { shareCommits: true, concurrency: 2, ...options })
-    .on(Ping, { handle, ...policy })
+    .on(Ping, { handle: (message, context) => handle(message, context, tandem), ...policy })
   await f.relay()
   await tandem.start()
   await until(async () => (await f.count('tandem.inbox where finished_at is null')) === open)
@@ -44,6 +44,34 @@ test('in a backlog plain handlers share commits, and each reply has its own caus
   await expectEachOnceInOrder(f)
   expect(await f.commits()).toBeLessThan(KEYS * EACH)
   expect(await f.count(`tandem.outbox where causation_id = key || (data ->> 'n')`)).toBe(KEYS * EACH)
+})
+
+test('a handler that waits for something after its reply still shares commits', async () => {
+  const f = await drain(async (message, context) => {
+    await recordEffect(message, context)
+    await context.enqueue(Pong, message.data)
+    await new Promise(process.nextTick)
+  })
+  await expectEachOnceInOrder(f)
+  expect(await f.commits()).toBeLessThan(KEYS * EACH)
+})
+
+test('what a handler leaves running enqueues with its own cause, while the next one runs', async () => {
+  let resume = () => {}
+  let left
+  const f = await drain(
+    async (message, { tx }, tandem) => {
+      resume(tx)
+      await left
+      left = new Promise((resolve) => {
+        resume = resolve
+      }).then((next) => next === tx && tandem.enqueue(Pong, message.data))
+    },
+    { options: { concurrency: 1 } },
+  )
+  const replies = await f.count('tandem.outbox')
+  expect(replies).toBeGreaterThan(0)
+  expect(await f.count(`tandem.outbox where causation_id = key || (data ->> 'n')`)).toBe(replies)
 })
 
 test('beside a batch handler, whose claims are larger, 50 keys at most share a transaction', async () => {
@@ -143,9 +171,7 @@ test.each([
     const policy = { retry: fixed({ retries: 0, delayMs: 0 }) }
     const f = await drain(handle, { policy, keys: 1, each: 100, open: 30 })
     await until(() => f.count(`tandem.inbox where status = 'parked'`))
-    await until(
-      async () => (await f.count('tandem.inbox where claim_id is not null and finished_at is null')) === 0,
-    )
+    await until(async () => (await f.count('tandem.inbox where claimed_until is not null')) === 0)
     expect(await f.effects('k0')).toEqual(range(70))
     expect(
       await f.rows('select message_id from tandem.inbox where last_error is not null or attempts > 1'),
@@ -163,39 +189,81 @@ test('a handler that leaves a setting behind in the backlog of a key holds up no
   expect(await f.count('effects a, effects b where a.n % 10 = 7 and b.tx = a.tx and b.id <> a.id')).toBe(0)
 })
 
-test('a run of a key stops at a message that has come back, and can be handed back without its list', async () => {
-  const f = await createFixture()
-  const sql = pgSql(f.pool)
-  const admin = createAdmin({ name: 'test', pool: f.pool })
-  const [claimId, head] = [randomUUID(), { position: '2' }]
-  const run = async () => (await claimRun(sql, claimId, head, 10)).map((row) => row.message_id)
-  const tandem = f.tandem()
-  tandem.subscription('main').on(Ping, { handle() {} })
-  await createTestKit(tandem).deliver('main', Ping, { key: 'other', n: 0 })
-  await f.receive(range(6).map((n) => ({ key: 'k', n })))
-  await admin.act('inbox', 'discard', { ids: ['k3'] }, { actor: 'ops' })
-  await f.rows(
-    `update tandem.inbox set claim_id = $1, claimed_until = 'infinity' where position = 2`,
-    claimId,
+test('each run gets the payload as it was sent, whatever a rolled-back run did to its own', async () => {
+  const handle = async (message, context) => {
+    message.data.n *= 100
+    await recordEffect(message, context)
+    if (message.key.endsWith('9') && message.data.n === 200) throw new Rejection('closed')
+  }
+  const f = await drain(handle, { policy: { compensate() {} } })
+  expect(f.logs).toContainEqual(
+    expect.objectContaining({ text: 'batch failed, running its messages singly' }),
   )
-
-  expect(await run()).toEqual(['k1', 'k2', 'k4', 'k5'])
-  await releaseRun(sql, claimId, head)
-  expect(await f.count('tandem.inbox where claim_id is not null')).toBe(1)
-  await admin.act('inbox', 'replay', { ids: ['k3'] }, { actor: 'ops' })
-  expect(await run()).toEqual(['k1', 'k2'])
+  expect(await f.rows('select distinct n from effects order by n')).toEqual(
+    range(EACH).map((n) => ({ n: 100 * n })),
+  )
 })
 
-test('finishing a run wakes a message that has come back into its middle', async () => {
-  const f = await createFixture()
-  await f.receive(range(5).map((n) => ({ key: 'k', n })))
-  const claimId = randomUUID()
-  await f.rows(`update tandem.inbox set claim_id = $1 where position in (1, 2, 4)`, claimId)
-  await f.rows(`select from tandem.finish_inbox($1, '{1,2,4}', 'done')`, claimId)
-  expect(await f.rows('select message_id from tandem.inbox where next_attempt_at is not null')).toEqual([
-    { message_id: 'k2' },
+test('a deferred constraint is checked after each handler, and may be broken within one', async () => {
+  const prepare = `
+    create table ledger (id serial, amount integer);
+    create function no_overdraft() returns trigger language plpgsql as $$ begin
+      if (select sum(amount) from ledger) < 0 then raise check_violation; end if; return null; end $$;
+    create constraint trigger no_overdraft after insert on ledger initially deferred for each row execute function no_overdraft()`
+  const handle = async (message, context) => {
+    const { n } = message.data
+    await recordEffect(message, context)
+    for (const amount of { 150: [-5], 151: [5] }[n] ?? [-9, 9])
+      await context.tx.query('insert into ledger (amount) values ($1)', [amount])
+  }
+  const policy = { retry: fixed({ retries: 0, delayMs: 0 }), compensate() {} }
+  const f = await drain(handle, { prepare, policy, keys: 1, each: 160 })
+  expect(await f.rows(`select message_id from tandem.inbox where status <> 'done'`)).toEqual([
+    { message_id: 'k0150' },
   ])
+  expect(await f.commits()).toBeLessThan(100)
 })
+
+const SET_TENANT = `
+  create function set_tenant() returns void language plpgsql as $$ begin set local app.tenant = 'north'; end $$;
+  create function enter() returns void language sql as 'select set_tenant()';
+  create table visits (n integer);
+  alter table effects add column tenant text default nullif(current_setting('app.tenant', true), '');`
+
+test.each([
+  ['a function that calls another', '', 'select enter()'],
+  [
+    'a trigger',
+    `create function on_visit() returns trigger language plpgsql as $$ begin perform enter(); return null; end $$;
+     create trigger visited after insert on visits execute function on_visit()`,
+    'insert into visits values (1)',
+  ],
+])('a setting that %s makes reaches no other handler', async (_, more, statement) => {
+  const handle = async (message, context) => {
+    if (message.key.endsWith('7')) await context.tx.query(statement)
+    await recordEffect(message, context)
+  }
+  const f = await drain(handle, { prepare: SET_TENANT + more })
+  await expectEachOnceInOrder(f)
+  expect(await f.count(`effects where (tenant is not null) <> (key like '%7')`)).toBe(0)
+})
+
+test.each([true, false])(
+  'a context that a handler enters reaches no other (shareCommits: %s)',
+  async (shareCommits) => {
+    const tenant = new AsyncLocalStorage()
+    const inherited = []
+    const handle = async (message, context) => {
+      if (tenant.getStore()) inherited.push(tenant.getStore())
+      tenant.enterWith(message.id)
+      await recordEffect(message, context)
+      tenant.enterWith(message.id)
+    }
+    await drain(handle, { options: { shareCommits } })
+    tenant.disable()
+    expect(inherited).toEqual([])
+  },
+)
 
 test('shareCommits must be true or false', async () => {
   const f = await createFixture()

@@ -31,7 +31,7 @@ test('the steps of the manual move a type to a new subscription, which alone get
   await deploy({ main: [Ping], second: [Pong] })
   await stopOld()
   await until(() => createAdmin({ name: 'test', pool: f.pool }).unbind('main', 'pong', { actor: 'test' }))
-  await until(async () => (await f.count('tandem.subscribers where untidy')) === 0)
+  await until(async () => (await f.count('tandem.subscribers where needs_cleanup')) === 0)
   await sendBoth(1)
 
   expect(

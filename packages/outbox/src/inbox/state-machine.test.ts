@@ -1,8 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { createFixture, Ping, Pong, recordEffect } from '../../test/fixture.ts'
+import { pgSql } from '../database/sql.ts'
 import { fixed, Rejection, Unavailable } from '../index.ts'
 import { createTestKit } from '../testing/index.ts'
+import { hasten } from './operator.ts'
 
 const RETRIES = 2
 
@@ -19,7 +21,7 @@ test('any mix of outcomes and repeats ends as the model says, in order within ea
   const tandem = f.tandem()
   const scripts = new Map()
   const errors = { throw: new Error('boom'), reject: new Rejection('no'), outage: new Unavailable('down') }
-  tandem.subscription('main').on(Ping, {
+  tandem.subscription('main', { fuse: false }).on(Ping, {
     retry: fixed({ retries: RETRIES, delayMs: 60_000 }),
     async handle(message, context) {
       await recordEffect(message, context)
@@ -42,13 +44,15 @@ test('any mix of outcomes and repeats ends as the model says, in order within ea
   const property = fc.asyncProperty(fc.array(plan, { minLength: 1, maxLength: 8 }), async (plans) => {
     await f.rows('delete from tandem.inbox; delete from tandem.outbox; delete from effects')
     const deliver = ({ key, compensationWorks }, n) =>
-      kit.deliver('main', Ping, { key, n, compensationWorks }, { id: `${n}` })
+      kit
+        .deliver('main', Ping, { key, n, compensationWorks }, { id: `${n}` })
+        .catch((error) => expect(error.message).toContain('It waits behind'))
     for (const [n, message] of plans.entries()) {
       scripts.set(`${n}`, [...message.script])
       await deliver(message, n)
     }
     while (await f.count('tandem.inbox where next_attempt_at is not null')) {
-      await f.rows('update tandem.inbox set next_attempt_at = now() where next_attempt_at is not null')
+      await hasten(pgSql(f.pool), 'main')
       await deliver(plans[0], 0)
     }
     for (const [n, message] of plans.entries()) if (message.repeated) await deliver(message, n)

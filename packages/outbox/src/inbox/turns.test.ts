@@ -1,18 +1,18 @@
 import { expect, test } from 'vitest'
 import { createFixture, latch, Ping, Pong, range, recordEffect, until } from '../../test/fixture.ts'
-import { pgSql } from '../database/sql.ts'
+import { createAdmin } from '../admin/index.ts'
 import { fixed, fromPg } from '../index.ts'
-import { claim, discard, replay } from './transitions.ts'
+import { createTestKit } from '../testing/index.ts'
 
 const allDone = (f) => until(async () => (await f.count(`tandem.inbox where status <> 'done'`)) === 0)
 
 test('a discarded message that is replayed waits for a later one that runs, and goes before the rest', async () => {
   const f = await createFixture()
-  const sql = pgSql(f.pool)
+  const act = (action) =>
+    createAdmin({ name: 'db', pool: f.pool }).act('inbox', action, { ids: ['a1'] }, { actor: 'ops' })
   await f.relay()
   await f.receive([1, 2, 3].map((n) => ({ key: 'a', n })))
-  const first = await f.rows('select position from tandem.inbox order by position limit 1')
-  await discard(sql, first)
+  await act('discard')
   const [started, mayFinish] = [latch(), latch()]
   const tandem = f.tandem()
   tandem.subscription('main').on(Ping, {
@@ -25,15 +25,14 @@ test('a discarded message that is replayed waits for a later one that runs, and 
   await tandem.start()
   await started
 
-  await replay(sql, first)
-  const rival = {
-    subscription: 'main',
-    id: crypto.randomUUID(),
-    maxRows: 10,
-    leaseMs: 60_000,
-    wakeAhead: false,
-  }
-  expect(await claim(sql, rival)).toEqual([])
+  await act('replay')
+  // Another process takes what it can, which is only another key's message.
+  const rival = f.tandem()
+  rival.subscription('main').on(Ping, { handle: recordEffect })
+  expect(await createTestKit(rival).deliver('main', Ping, { key: 'b', n: 0 })).toMatchObject({
+    status: 'done',
+  })
+  expect(await f.effects('a')).toEqual([])
   mayFinish.open()
   await allDone(f)
   expect(await f.effects('a')).toEqual([2, 1, 3])
@@ -81,10 +80,10 @@ test('under a Serializable default, a handler may outlast its lease', async () =
   await f.receive([1, 2].map((n) => ({ key: 'a', n })))
   const pool = f.plainPool({ options: '-c default_transaction_isolation=serializable' })
   const tandem = f.tandem({ db: fromPg(pool), leaseMs: 400 })
-  const lapsed = `tandem.inbox where claimed_until < now() - interval '600 ms'`
+  const renewed = `tandem.inbox_workers where alive_until > started_at + interval '1 s'`
   tandem.subscription('main').on(Ping, {
     async handle(message, context) {
-      if (message.data.n === 1) await until(() => f.count(lapsed))
+      if (message.data.n === 1) await until(() => f.count(renewed))
       await recordEffect(message, context)
     },
   })

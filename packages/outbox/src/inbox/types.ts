@@ -1,7 +1,5 @@
 import type { Envelope } from '../message/envelope.ts'
 import type { Received } from '../message/read-event.ts'
-import type { InboxOutcome } from '../runtime/observer.ts'
-import type { Cause } from './cause.ts'
 
 export type ParkedReason =
   | 'unreadable'
@@ -13,6 +11,8 @@ export type ParkedReason =
   | 'timeout'
   | 'unavailable'
   | 'deaths'
+  | 'leaked'
+  | 'keeps_failing'
   | 'compensation_failed'
   | 'given_up'
 
@@ -24,50 +24,41 @@ export interface Arrival extends Pick<Received, 'source' | 'message_id' | 'type'
   json: string
 }
 
-/** A claimed message. */
-export interface InboxRow extends Envelope {
-  position: string
-  source: string
-  data: unknown
-  unreadable: boolean
-  sent_at_ms: number
+/** What has happened to a message before this run. inbox_troubles and inbox_lanes describe the fields. */
+export interface Past {
+  revision: number
   attempts: number
-  compensation_reason: string | null
+  runs: number
   outages: number
-  outage_ms: number
+  outageMs: number
   deaths: number
-  quarantined: boolean
-  /** It has waited for a blown fuse, which its success closes. */
-  probe: boolean
+  compensationReason: string | null
+  /** It waits at a fuse, so this run is a probe. */
+  waiting: boolean
+  hasWaited: boolean
+  /** An operator has brought this run forward. */
+  replayed: boolean
+  split: boolean
+  suspect: boolean
+  /** Only for a read model: how many rebuilds had been requested when it was claimed. */
+  generation: number | undefined
+  /** It has been applied before, and a rebuild has it run again. */
+  rebuilding: boolean
 }
 
-export type Next =
-  | { outcome: Extract<InboxOutcome, 'retry' | 'unavailable'>; delayMs: number }
-  | { outcome: Extract<InboxOutcome, 'rejected' | 'exhausted'>; delayMs: 0; compensationReason: string }
-  | { outcome: 'parked'; parkedReason: ParkedReason }
+/** A claimed message. Its payload and headers stay text, so that each run gets a copy which no other has changed. */
+export interface Claimed extends Omit<Envelope, 'headers'> {
+  position: string
+  /** Of the inbox, when it was claimed. Its position means nothing in another: see `tandem.require_instance`. */
+  instance: number
+  source: string
+  size_bytes: number
+  data: string
+  headers: string | null
+  sent_at_ms: number
+  /** See expiry.ts. */
+  expiresAt?: number | undefined
+  past: Past
+}
 
-/**
- * A failed run, and what follows from it, unless the fuse of its cause makes it wait. Only an error, a rejection and
- * a timeout spend an attempt.
- */
-export type Failure = Next &
-  Partial<Cause> & {
-    position: string
-    attempt: number
-    kind:
-      | 'error'
-      | 'rejection'
-      | 'timeout'
-      | 'unavailable'
-      | 'compensation'
-      | 'invalid'
-      | 'death'
-      | 'fuse'
-      | 'replay'
-    error: string
-    stack?: string
-    /** A batch handler named it among others. On its own, it might have succeeded. */
-    inBatch?: boolean
-    /** The run ended, so this message was only a bystander at the deaths that it has counted. */
-    clearsDeaths?: boolean
-  }
+export type Some<Item> = [Item, ...Item[]]

@@ -1,23 +1,49 @@
 import type { ConsumeMessage } from 'amqplib'
+import type { Broker } from '../broker/broker.ts'
+import { streamExchange } from '../broker/layout.ts'
 import type { Pool } from '../database/pool.ts'
 import { arrayOf, pgSql, type Sql } from '../database/sql.ts'
+import { jsonOf, receive } from '../inbox/store.ts'
 import type { SubscriptionDefinition } from '../inbox/subscription.ts'
-import { jsonOf, receive } from '../inbox/transitions.ts'
 import type { Arrival } from '../inbox/types.ts'
+import { readEvent } from '../message/read-event.ts'
 import { attributeProblem } from '../message/storable.ts'
 import type { Logger } from '../runtime/logger.ts'
-import { admit, type Carried, type Cursor } from '../stream/cursor.ts'
-import { LINK_HEADER, type Link, MARKER_HEADER, MARKER_TYPE, readLink } from '../stream/link.ts'
+import { admit, type Carried, type Cursor, type Reach } from '../stream/cursor.ts'
+import {
+  INCOMPLETE_HEADER,
+  LINK_HEADER,
+  MARKER_HEADER,
+  MARKER_TYPE,
+  readLink,
+  type StreamLink,
+} from '../stream/link.ts'
+import type { Beginning } from '../stream/receipt.ts'
+import { BEGINNINGS, inForce } from './beginnings.ts'
 import { readDelivery } from './read-delivery.ts'
 
 interface StoreOptions<Tx> {
   pool: Pool
   subscription: SubscriptionDefinition<Tx>
-  retentionDays: number
+  exchange: string
+  broker: Pick<Broker, 'homeOf'>
   logger: Logger
 }
 
 type Cursors = Record<string, Cursor>
+
+/** What was last read of the subscription. `memoryMs` is how far back its inbox recognises a repeat. */
+interface Known {
+  cursors: Cursors
+  began: Beginning[]
+  memoryMs: number
+}
+
+/** Another process may have shortened the retention since it was read. */
+const KNOWN_FOR_MS = 5000
+
+/** Federation and shovels add these. Receipts do not go back the way that such a message came. */
+const FORWARDING_HEADERS = ['x-received-from', 'x-shovelled']
 
 const isWhole = (cursor: Cursor | undefined) => cursor?.gap === null
 
@@ -28,11 +54,14 @@ const isWhole = (cursor: Cursor | undefined) => cursor?.gap === null
  */
 export class BatchStore<Tx> {
   readonly #sql: Sql
-  #known = { cursors: {} as Cursors, upgraded: false, beganAtMs: 0 }
+  #known: Known = { cursors: {}, began: [], memoryMs: Infinity }
+  readonly #home: string
+  #readAtMs = -Infinity
   #unsaved: Cursors = {}
 
   constructor(private readonly options: StoreOptions<Tx>) {
     this.#sql = pgSql(options.pool)
+    this.#home = options.broker.homeOf(options.exchange)
   }
 
   /**
@@ -45,7 +74,13 @@ export class BatchStore<Tx> {
       readLink(properties.headers?.[LINK_HEADER], subscription.name),
     )
     const streams = [...new Set(links.flatMap((link) => link?.stream ?? []))]
-    if (streams.some((stream) => !this.#known.cursors[stream])) await this.#readCursors(streams)
+    // A stray may be of a type that another process has only just begun to handle.
+    const hasStrays = links.some((link) => link?.home === this.#home && !link.after)
+    const isStale =
+      performance.now() - this.#readAtMs > KNOWN_FOR_MS &&
+      batch.some(({ properties }) => properties.type !== MARKER_TYPE)
+    if (hasStrays || isStale || streams.some((stream) => !this.#known.cursors[stream]))
+      await this.#readCursors(streams)
 
     for (;;) {
       const before = this.#saved([...streams, ...Object.keys(this.#unsaved)])
@@ -85,15 +120,11 @@ export class BatchStore<Tx> {
     return Object.fromEntries(streams.map((stream) => [stream, this.#known.cursors[stream] as Cursor]))
   }
 
-  #sort(batch: ConsumeMessage[], links: (Link | undefined)[], cursors: Cursors, canAsk: boolean) {
-    const { subscription, retentionDays } = this.options
-    const { upgraded, beganAtMs } = this.#known
-    const earliest = subscription.startAt === 'earliest' && !upgraded
-    const remembersFromMs = Date.now() - retentionDays * 86_400_000
-    // A subscription that is being filled has forgotten nothing yet, however old the messages are.
-    const oldestMs = earliest && beganAtMs > remembersFromMs ? -Infinity : remembersFromMs
-    const arrivals: Arrival[] = []
+  #sort(batch: ConsumeMessage[], links: (StreamLink | undefined)[], cursors: Cursors, canAsk: boolean) {
+    const { earliest } = inForce(this.#known.began, this.options.subscription)
+    const arrivals: (Arrival | undefined)[] = []
     const markers: string[] = []
+    const lastOf = new Map<Reach, ConsumeMessage>()
     let news = false
     for (const [at, delivery] of batch.entries()) {
       const { properties } = delivery
@@ -106,22 +137,65 @@ export class BatchStore<Tx> {
         const hadGap = cursor.gap !== null
         const carried: Carried = isMarker
           ? { aliveAtMs: timeOf(properties.headers?.[MARKER_HEADER]) }
-          : { id }
+          : { id, type: canAsk && !link.after ? this.#typeToAskFor(delivery, link) : undefined }
         const admitted = admit(cursor, link, carried, earliest)
+        const [reach] = cursor.reached
+        if (isMarker) cursor.incomplete = properties.headers?.[INCOMPLETE_HEADER] ? true : undefined
+        else if (admitted && reach?.message?.id === id) lastOf.set(reach, delivery)
         news ||= hadGap ? isMarker : !admitted
-        // Until its first cursor, an upgraded subscription cannot tell a gap from what 0.1.0 stored.
-        const waits = !admitted && canAsk && !(upgraded && cursor.reached.length === 0)
-        if (isMarker || waits) continue
+        if (isMarker || (!admitted && canAsk)) continue
       }
       if (isMarker) markers.push(id)
-      else arrivals.push(readDelivery(delivery, subscription, oldestMs))
+      else arrivals.push(this.#read(delivery, link))
     }
-    return { after: cursors, arrivals, markers, news }
+    for (const [{ message }, delivery] of lastOf) {
+      const sentAtMs = readEvent(delivery).received.sent_at_ms ?? -1
+      if (message && sentAtMs >= 0) message.sentAtMs = sentAtMs
+    }
+    return { after: cursors, arrivals: arrivals.filter((one) => one !== undefined), markers, news }
+  }
+
+  /** The type of a delivery that names no predecessor, if its relay will hear that this subscription takes it. */
+  #typeToAskFor({ fields, properties }: ConsumeMessage, link: StreamLink): string | undefined {
+    const { exchange, subscription } = this.options
+    const type = fields.routingKey
+    const isForwarded = FORWARDING_HEADERS.some((name) => properties.headers?.[name] !== undefined)
+    const isHandled = subscription.handlers.has(type) || this.#known.began.some((one) => one.type === type)
+    return link.home === this.#home && fields.exchange === exchange && !isForwarded && isHandled
+      ? type
+      : undefined
+  }
+
+  /** A delivery names the exchange that it was published to, which may lie before the one that is bound. */
+  #cameThroughBindings({ fields }: ConsumeMessage, link: StreamLink | undefined): boolean {
+    const { exchange, subscription } = this.options
+    if (fields.exchange === exchange)
+      return !link && subscription.bindings.some((one) => one.exchange === exchange)
+    return (
+      subscription.bindings.length > 0 &&
+      fields.exchange !== '' &&
+      fields.exchange !== streamExchange(exchange)
+    )
+  }
+
+  #read(delivery: ConsumeMessage, link: StreamLink | undefined): Arrival | undefined {
+    const { exchange, subscription } = this.options
+    const { memoryMs } = this.#known
+    const read = (oldestMs: number) =>
+      readDelivery(delivery, subscription, oldestMs, this.#cameThroughBindings(delivery, link))
+    const arrival = read(Date.now() - memoryMs)
+    if (arrival?.parked?.reason !== 'too_old') return arrival
+    // The inbox has forgotten nothing of a type that is new to it, however old the messages that it is filled with.
+    const began = inForce(this.#known.began, subscription).began.find(({ type }) => type === arrival.type)
+    const isNew = began && began.ageMs + performance.now() - this.#readAtMs < memoryMs
+    const isFill = began?.earliest || delivery.fields.exchange === streamExchange(exchange)
+    return isNew && isFill ? read(-Infinity) : arrival
   }
 
   async #readCursors(streams: string[]): Promise<void> {
-    const [row] = await this.#sql<{ cursors: Cursors; upgraded: boolean; beganAtMs: number }>(
-      `select cursors, upgraded is true as upgraded, coalesce(date_part('epoch', began_at) * 1000, 0) as "beganAtMs"
+    const [row] = await this.#sql<Known>(
+      `select cursors, ${BEGINNINGS} as began, least(
+         'Infinity', retention_days * 86400000, date_part('epoch', now() - forgotten_through) * 1000) as "memoryMs"
        from (select coalesce(jsonb_object_agg(stream, state), '{}') as cursors from tandem.cursors
              where subscription = $1 and (stream = any ($2) or heard_at > now() - interval '1 minute')) c
        left join tandem.subscriptions on name = $1`,
@@ -129,6 +203,7 @@ export class BatchStore<Tx> {
       arrayOf(streams),
     )
     if (row) this.#known = row
+    this.#readAtMs = performance.now()
     this.#unsaved = {}
   }
 
@@ -138,7 +213,7 @@ export class BatchStore<Tx> {
     const differing = await this.#sql<object>(
       `select d.source, d.message_id as "messageId", d.type, d.key
        from jsonb_to_recordset($2) d (source text, message_id text, type text, key text, data jsonb, event text)
-       where (select i.data <> coalesce(tandem.exact_data(d.event, d.data), d.data) from tandem.inbox i
+       where (select i.data <> coalesce(tandem.exact_data(d.event, d.data), d.data) from tandem.inbox_messages i
               where i.message_id = d.message_id and i.subscription = $1 and i.source = d.source)`,
       subscription.name,
       jsonOf(arrivals),

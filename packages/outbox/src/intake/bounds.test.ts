@@ -38,7 +38,7 @@ test('large deliveries are read only as fast as they are stored', async () => {
     timeoutMs: 90_000,
   })
   await f.rows(`create function dawdle() returns trigger language plpgsql as 'begin perform pg_sleep(0.05); return new; end';
-                create trigger dawdle before insert on tandem.inbox for each row execute function dawdle()`)
+                create trigger dawdle before insert on tandem.inbox_messages for each row execute function dawdle()`)
 
   await tandem.start()
   let most = 0

@@ -1,5 +1,10 @@
+// An intake takes one subscription's messages from RabbitMQ to the inbox, and tells their relays how far it has got
+// (receipts.ts). It is consuming, or waiting to connect again. The invariant: no message is acknowledged before the
+// inbox's commit.
+
 import type { Channel, ConsumeMessage } from 'amqplib'
 import type { Broker } from '../broker/broker.ts'
+import type { Claims } from '../broker/claims.ts'
 import { layoutOf } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
 import { queueName } from '../broker/topology.ts'
@@ -10,8 +15,9 @@ import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import { pause } from '../runtime/time.ts'
 import { BatchStore } from './batch-store.ts'
+import { Ownership } from './ownership.ts'
+import type { ReceiptSchedule } from './receipt-schedule.ts'
 import { Receipts } from './receipts.ts'
-import type { Rounds } from './rounds.ts'
 
 /** Consumers with different prefetch reorder a quorum queue at failover, so this is never a setting. */
 const PREFETCH = 1000
@@ -24,10 +30,10 @@ interface IntakeOptions<Tx> {
   pool: Pool
   broker: Broker
   receiptsBroker: Broker
-  rounds: Rounds
+  receiptSchedule: ReceiptSchedule
+  claims: Claims
   exchange: string
   subscription: SubscriptionDefinition<Tx>
-  retentionDays: number
   logger: Logger
   stored(): void
 }
@@ -47,7 +53,7 @@ export class Intake<Tx> {
   constructor(private readonly options: IntakeOptions<Tx>) {
     const { pool, broker, subscription, logger } = options
     this.#batches = new BatchStore(options)
-    options.rounds.add(subscription.name, {
+    options.receiptSchedule.add(subscription.name, {
       batches: this.#batches,
       sendReceipt: () => this.#receipts?.wake(),
     })
@@ -78,13 +84,16 @@ export class Intake<Tx> {
   stop = (): Promise<void> => this.#loop.stop()
 
   async #consume(session: Session): Promise<void> {
-    const { broker, exchange, subscription, logger } = this.options
+    const { broker, claims, exchange, subscription, logger } = this.options
     const { name } = subscription
     const channel = await session.watch(session.connection.createChannel())
     const subscriptions = [{ name, types: [...subscription.handlers.keys()] }]
     const layout = layoutOf({ exchange, subscriptions }, broker.queueType)
     for (const { bindings } of layout.queues) bindings.push(...subscription.bindings)
-    await broker.declarer(session).require(layout)
+    const declarer = broker.declarer(session)
+    const ownership = new Ownership(claims, exchange, name)
+    await ownership.require(declarer)
+    await declarer.require(layout)
     await session.reply(channel.prefetch(PREFETCH))
 
     const receipts = new Receipts({ ...this.options, broker: this.options.receiptsBroker })
@@ -112,6 +121,8 @@ export class Intake<Tx> {
         await pause(SILENCE_MS, session.ended)
         session.ended.throwIfAborted()
         if (!heard) await this.#requireAnswer(session)
+        // A connection that holds all that it may reads no answer either.
+        if (!session.wire.isFull) await ownership.recheck(declarer)
       }
     } catch (error) {
       session.fail(error) // So that no delivery is taken after those below have been let go.

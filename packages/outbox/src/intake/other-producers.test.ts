@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { expect, onTestFinished, test } from 'vitest'
 import { createFixture, Ping, until } from '../../test/fixture.ts'
 import { defineEvent } from '../index.ts'
@@ -38,6 +39,15 @@ test('each form of a CloudEvent reaches the handler through the broker', async (
     [
       (id) => binary('ce-', Buffer.from('é', 'latin1'), 'text/plain; charset=ISO-8859-1', { id }),
       { data: 'é' },
+    ],
+    [
+      (id) =>
+        binary('ce-', '', undefined, {
+          id,
+          long: { '!': 'long', value: 9007199254740993n },
+          safe: 2 ** 53 - 1,
+        }),
+      { headers: { long: '9.00719925474099e+15', safe: '9007199254740991' } },
     ],
     [(id) => structured({ id }), { data: null }],
     [
@@ -159,7 +169,7 @@ test.each([
   ['decode threw', decode, 'not json'],
   ['id must be a string', decode, '{"n":1}'],
   ['id must be a string', decode, '{"id":12345678901234567890,"n":1}'],
-  ['id must be a string', () => {}, '{}'],
+  ['Not a readable CloudEvent', () => {}, '{}'],
   ['cannot be async', async () => Promise.reject(new Error('late')), '{}'],
   ['not JSON', undefined, 'not json'],
 ])('two equal deliveries are both parked with their bytes: %s', async (cause, decode, body) => {
@@ -167,4 +177,72 @@ test.each([
   for (const _ of [1, 2]) await t.kit.deliverRaw('main', body)
   const row = { status: 'parked', raw: Buffer.from(body), last_error: expect.stringContaining(cause) }
   expect(await t.rows('select status, raw, last_error from tandem.inbox')).toEqual([row, row])
+})
+
+test("decode gives another producer's CloudEvents a type and a key, skips some, and leaves others as they are", async () => {
+  const t = await setUp(({ exchange }) => ({
+    bindings: [{ exchange: `${exchange}-dapr`, routingKey: '' }],
+    decode({ content }) {
+      const { id, type, data } = JSON.parse(content)
+      if (data.skip) return null
+      return type === 'com.dapr.event.sent' ? { id, type: 'ping', key: data.key, data } : undefined
+    },
+  }))
+  const channel = await t.channel()
+  await channel.assertExchange(`${t.exchange}-dapr`, 'fanout', { autoDelete: true })
+  await t.relay()
+  await t.tandem.start()
+  await until(() => t.tandem.health().broker)
+  const events = [
+    { id: '1', type: 'com.dapr.event.sent', data: { skip: true } },
+    { id: '2', type: 'com.dapr.event.sent', data: { key: 'a', n: 2 } },
+    { id: '3', type: 'ping', partitionkey: 'a', data: { n: 3 } },
+  ]
+  const properties = { contentType: 'application/cloudevents+json' }
+  for (const event of events)
+    channel.publish(`${t.exchange}-dapr`, '', Buffer.from(structured(event)[0]), properties)
+  await until(() => t.seen.length === 2)
+  // Tandem's own messages do not come through the binding.
+  await t.rows(`select tandem.enqueue('ping', 'a', '{"n": 4, "skip": true}', id => '4')`)
+
+  await until(() => t.seen.length === 3)
+  expect(t.seen.map(({ id, type, key }) => `${id} ${type} ${key}`)).toEqual([
+    '2 ping a',
+    '3 ping a',
+    '4 ping a',
+  ])
+  expect(await t.count('tandem.inbox')).toBe(3)
+  const skipped = await t.kit.deliverRaw('main', structured(events[0])[0], { exchange: `${t.exchange}-dapr` })
+  expect(skipped.status).toBe('skipped')
+})
+
+test("events with no id, as NestJS's client sends them, are applied each time that they come", async () => {
+  const t = await setUp(() => ({
+    decode({ content }) {
+      const { pattern, data } = JSON.parse(content.toString())
+      return { id: randomUUID(), type: pattern, data }
+    },
+  }))
+  for (const _ of [1, 2]) await t.kit.deliverRaw('main', '{"pattern": "ping", "data": {"n": 1}}')
+  expect(t.seen).toMatchObject([{ data: { n: 1 } }, { data: { n: 1 } }])
+})
+
+test("a key keeps its order at one priority, and the relay's messages have none", async () => {
+  const t = await setUp()
+  await t.relay()
+  await until(() => t.count('tandem.stream_epochs'))
+  const channel = await t.channel()
+  const { queue } = await channel.assertQueue('', { exclusive: true })
+  await channel.bindQueue(queue, t.exchange, 'ping')
+  await t.rows(`select tandem.enqueue('ping', 'own', '{"n": 0}')`)
+  expect((await until(() => channel.get(queue))).properties.priority).toBeUndefined()
+  for (const n of [1, 2, 3, 4]) {
+    const [body] = structured({ id: `${n}`, type: 'ping', partitionkey: 'a', data: { n } })
+    channel.publish(t.exchange, 'ping', Buffer.from(body), { priority: 9 })
+  }
+  await channel.waitForConfirms()
+
+  await t.tandem.start()
+  await until(() => t.seen.length === 5)
+  expect(t.seen.filter(({ key }) => key === 'a').map(({ data }) => data.n)).toEqual([1, 2, 3, 4])
 })

@@ -1,21 +1,31 @@
 import type { SubscriptionDefinition } from '../inbox/subscription.ts'
 import type { Arrival, ParkedReason } from '../inbox/types.ts'
 import { readEvent } from '../message/read-event.ts'
-import type { Delivery } from '../message/unwrap.ts'
+import { sensitivePaths, sensitiveValues, withMark } from '../message/sensitive.ts'
+import { type Delivery, unwrap } from '../message/unwrap.ts'
 import { describeError } from '../runtime/describe-error.ts'
+import { hideValues } from '../runtime/hide-secrets.ts'
 
 const TOO_OLD = 'The message is older than the inbox remembers, so it may have been applied before'
 
-/** Turns a delivery into its inbox row, which is parked if no handler may see it. */
+/** Turns a delivery into its inbox row, which is parked if no handler may see it. Undefined if `decode` skips it. */
 export function readDelivery<Tx>(
   delivery: Delivery,
   subscription: SubscriptionDefinition<Tx>,
   oldestMs: number,
-): Arrival {
-  const { received, problem } = readEvent(delivery, subscription.decode)
+  throughBindings = subscription.bindings.some(({ exchange }) => exchange === delivery.fields.exchange),
+): Arrival | undefined {
+  const unwrapped = unwrap(delivery, subscription.decode, throughBindings)
+  if (!unwrapped) return undefined
+  const { received, problem } = readEvent(delivery, unwrapped)
   const { source, message_id, type, key } = received
+  const event = subscription.handlers.get(type)?.event
+  // What cannot be read may be of any type.
+  const events = event ? [event] : problem ? [...subscription.handlers.values()].map((one) => one.event) : []
+  received.headers = withMark(received.headers, ...events)
   function parked(reason: ParkedReason, why: string): Arrival {
-    const { error } = describeError(why)
+    const values = sensitiveValues(JSON.stringify(received.data ?? null), sensitivePaths(received.headers))
+    const { error } = describeError(hideValues(why, values))
     const raw = delivery.content.toString('base64')
     const json = JSON.stringify({ ...received, parked_reason: reason, last_error: error, raw })
     return { source, message_id, type, key, parked: { reason, error }, json }

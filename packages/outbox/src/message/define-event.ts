@@ -1,8 +1,14 @@
+// What a message is, with no database and no broker. An event type names it and checks its payload, draft.ts makes one
+// to send, cloud-event.ts puts it on the wire, and read-event.ts takes it off.
+
 import type { Static, TSchema } from 'typebox'
 import { TandemError } from '../errors.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
+import { hideValues } from '../runtime/hide-secrets.ts'
 import { compileCheck } from './check-schema.ts'
 import { type Envelope, type Message, toMessage } from './envelope.ts'
 import { jsonSchemaProblem } from './json-schema-problem.ts'
+import { type Sensitive, sensitivePaths, sensitiveProblem, valuesToHide } from './sensitive.ts'
 import {
   isStandardSchema,
   type Parsed,
@@ -17,13 +23,23 @@ import { requireSteps, upcast, type Versioned, type VersionOptions, versionOf } 
 export const TYPE_PATTERN = String.raw`^(?!(.*\.)?[*#](\.|$))[^\x00-\x1f\x7f-\x9f]{1,255}$`
 export const MAX_TYPE_BYTES = 255
 
-export interface EventOptions<Data> {
+export interface EventOptions<Data> extends Sensitive {
   /** Messages with one key are applied in commit order. Without a key they are unordered. */
   key?(data: Data): string | null
   subject?(data: Data): string
   /** By default a message inherits this from the message that caused it. */
   correlationId?(data: Data): string
   description?: string
+}
+
+const OPTIONS: OptionNames<EventOptions<unknown> & Versioned> = {
+  key: true,
+  subject: true,
+  correlationId: true,
+  description: true,
+  sensitive: true,
+  version: true,
+  upcast: true,
 }
 
 /** A sender gives `Input`, and a handler gets `Data`. They differ where a schema transforms or has defaults. */
@@ -38,6 +54,9 @@ export interface EventType<Data = unknown, Input = Data> extends EventOptions<Da
   readonly '~input'?: { readonly value: Input }
 }
 
+export const isEventType = (value: unknown): value is EventType =>
+  typeof Object(value).problemWith === 'function'
+
 /** The payload as a handler gets it. */
 export type DataOf<Event> = Event extends EventType<infer Data, unknown> ? Data : never
 /** The payload as a sender gives it. */
@@ -47,6 +66,8 @@ export type InputOf<Event> = Event extends EventType<infer _, infer Input> ? Inp
 export interface Payload {
   data: unknown
   version: number
+  /** The paths of its sensitive fields, if it has any. */
+  sensitive?: readonly string[] | undefined
 }
 
 type Side<Schema extends StandardSchema, Name extends 'input' | 'output'> = NonNullable<
@@ -76,14 +97,28 @@ export function defineEvent(
       'type must be 1 to 255 bytes, with no control character, and no wildcard: a * or # alone between dots',
     )
   }
+  requireKnownOptions('defineEvent', options, OPTIONS)
   requireSteps(type, options)
-  const problem = isStandardSchema(schema) ? standardSchemaProblem(schema) : jsonSchemaProblem(schema)
+  const problem =
+    (isStandardSchema(schema) ? standardSchemaProblem(schema) : jsonSchemaProblem(schema)) ??
+    (options.sensitive === undefined
+      ? undefined
+      : sensitiveProblem(options.sensitive, schemaOfEveryVersion({ ...options, type, schema })))
   if (problem) throw new TandemError('invalid_option', `Cannot define ${type}: ${problem}`)
   if (!isStandardSchema(schema))
     return { ...options, type, schema, problemWith: compileCheck(schema, 'data') }
 
   const parse = (data: unknown) => parseWith(schema, data)
   return { ...options, type, schema, parse, problemWith: (data) => parse(data).problem }
+}
+
+/** Undefined if there is none: an older version may have had other fields, and not every library gives a JSON Schema. */
+function schemaOfEveryVersion(event: Pick<EventType, 'type' | 'schema' | 'version'>): object | undefined {
+  try {
+    return versionOf(event) === 1 ? jsonSchemaOf(event as EventType) : undefined
+  } catch {
+    return undefined
+  }
 }
 
 /** A stored payload as the application sees it: of the present version, with its schema's defaults and transforms. */
@@ -105,7 +140,8 @@ export function readData<Data>(event: EventType<Data, unknown>, stored: Payload)
   if (!event.parse && stored.version === versionOf(event)) return stored.data as Data
   const parsed = readPayload(event, stored)
   if (parsed.problem === undefined) return parsed.data
-  throw new TandemError('invalid_message', `Cannot read ${event.type}: ${parsed.problem}`)
+  const problem = hideValues(parsed.problem, valuesToHide(stored, event))
+  throw new TandemError('invalid_message', `Cannot read ${event.type}: ${problem}`)
 }
 
 export const readMessage = (
@@ -113,7 +149,8 @@ export const readMessage = (
   row: Envelope & Payload,
   source: string,
   timeMs: number,
-): Message => toMessage(row, source, timeMs, readData(event, row))
+): Message =>
+  toMessage(row, source, timeMs, readData(event, { ...row, sensitive: sensitivePaths(row.headers) }))
 
 /** The JSON Schema of what travels, for an AsyncAPI document or a registry. */
 export function jsonSchemaOf({ type, schema }: EventType): object {

@@ -66,6 +66,26 @@ test('a second run gives the same id at any attempt, and a compensation or anoth
   expect(chosen).toEqual(['mine'])
 })
 
+test.for([
+  ['last', reply],
+  ['not last', (message, context) => reply(message, context).then(() => context.tx.query('select 1'))],
+])(
+  'a first run that finds its id used runs again, and spends no attempt, when its reply is %s',
+  async ([, handle]) => {
+    const f = await createFixture()
+    const tandem = f.tandem()
+    tandem.subscription('main').on(Ping, { retry: fixed({ retries: 0, delayMs: 0 }), handle })
+    const kit = createTestKit(tandem)
+    await kit.deliver('main', Ping, { n: 0 }, { id: V7 })
+    await f.rows('delete from tandem.inbox')
+    await kit.deliver('main', Ping, { n: 0 }, { id: V7 })
+    await kit.retryNow('main', V7)
+
+    expect(await f.rows('select status from tandem.inbox')).toEqual([{ status: 'done' }])
+    expect(await f.count('tandem.outbox')).toBe(2)
+  },
+)
+
 test('a batch handler that enqueues for a message and fails it loses nothing at the next attempt', async () => {
   const ids = await idsFrom({
     handleBatch([message], context) {

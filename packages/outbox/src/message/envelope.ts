@@ -27,6 +27,15 @@ export const ATTRIBUTES = [
 
 export const MAX_ID_BYTES = 255
 
+/** The inbox's mark on a message that came with an integer beyond 2^53. See rounded-integers.ts. */
+export const ROUNDED_HEADER = 'tandemrounded'
+
+/** `expiresAt`, in RFC 3339. It is stored and sent among the headers, so no table needs a column for it. */
+export const EXPIRES_HEADER = 'tandemexpiresat'
+
+/** The paths of a message's sensitive fields, with commas between them. See sensitive.ts. */
+export const SENSITIVE_HEADER = 'tandemsensitive'
+
 type Attribute = (typeof ATTRIBUTES)[number]
 type Attributes = Record<Attribute['column'], string | null>
 
@@ -68,8 +77,16 @@ export function toMessage(row: Envelope, source: string, timeMs: number, data: u
     correlationId: row.correlation_id,
     causationId: row.causation_id,
     traceparent: row.traceparent,
-    headers: row.headers ?? {},
+    headers: row.headers ? withoutOurs(row.headers) : {},
     time: new Date(timeMs),
     data,
   }
 }
+
+/** A handler may pass its message's headers on, and these names are reserved. */
+const withoutOurs = ({
+  [ROUNDED_HEADER]: _rounded,
+  [EXPIRES_HEADER]: _expires,
+  [SENSITIVE_HEADER]: _sensitive,
+  ...headers
+}: Headers): Headers => headers

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { createFixture, Ping, until } from '../../test/fixture.ts'
 import { createAdmin } from '../admin/index.ts'
+import { readEvent } from './read-event.ts'
 
 test('headers reach the handler from enqueue, from SQL, and through scheduled and prepared messages', async () => {
   const f = await createFixture()
@@ -32,6 +33,16 @@ test('headers reach the handler from enqueue, from SQL, and through scheduled an
     expect(await admin.show(table, 'prepared')).toMatchObject([{ headers }])
 })
 
+test("a number in another producer's header keeps every digit", () => {
+  const event = `{"specversion":"1.0","id":"1 \\" 2","source":"s","type":"t","data":[1],"account":12345678901234567891,"rate":0.10000000000000000001,"n":7}`
+  const { received } = readEvent({ content: Buffer.from(event), fields: {}, properties: {} })
+  expect(received.headers).toEqual({
+    account: '12345678901234567891',
+    rate: '0.10000000000000000001',
+    n: '7',
+  })
+})
+
 test('the library and SQL refuse the same headers', async () => {
   const f = await createFixture()
   const tandem = f.tandem()
@@ -59,12 +70,4 @@ test('the library and SQL refuse the same headers', async () => {
     'plain object',
   )
   expect(await f.count('tandem.outbox')).toBe(0)
-})
-
-test('a relay of 0.1.0 is refused a message whose headers it would drop', async () => {
-  const f = await createFixture()
-  await f.rows(`select tandem.enqueue('ping', null, '{}', headers => '{"tenantid": "north"}')`)
-  await expect(f.rows(`select * from tandem.read_outbox(10, 1000, '{}', '{}')`)).rejects.toThrow(
-    'Upgrade this relay',
-  )
 })

@@ -3,7 +3,7 @@
 import { ATTRIBUTES, type Headers } from './envelope.ts'
 import { isStorable } from './storable.ts'
 
-export const MAX_HEADER_BYTES = 8192
+const MAX_HEADER_BYTES = 8192
 
 const NAME = /^[a-z0-9]+$/
 const OF_CLOUD_EVENTS = 'specversion id source type time datacontenttype dataschema data data_base64'
@@ -27,12 +27,28 @@ export function headersProblem(headers: Record<string, unknown>): string | undef
     : undefined
 }
 
+/** `JSON.parse` rounds a long number, and Node 20 does not show a reviver its digits. */
+const parseNumbersAsText = (json: string): Record<string, unknown> =>
+  JSON.parse(
+    json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g, (token, number) =>
+      number ? `"${token}"` : token,
+    ),
+  )
+
 /** The extensions among an event's attributes, each as text. What PostgreSQL cannot store is left out. */
-export function headersIn(attributes: Record<string, unknown>): Headers | null {
+export function headersIn(attributes: Record<string, unknown>, eventJson?: string): Headers | null {
   const found: [string, string][] = []
+  let asWritten: Record<string, unknown> | undefined
   for (const name in attributes) {
-    const value = attributes[name]
+    let value = attributes[name]
     if (isReserved(name) || value == null || typeof value === 'object') continue
+    if (eventJson && typeof value === 'number' && !Number.isSafeInteger(value)) {
+      asWritten ??= parseNumbersAsText(eventJson)
+      value = asWritten[name]
+    } else if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      // amqplib has rounded it already. Written out, its last digits would pass for the ones that were sent.
+      value = Number(value.toPrecision(15)).toExponential()
+    }
     if (isStorable(`${name} ${value}`)) found.push([name, `${value}`])
   }
   return found.length > 0 ? Object.fromEntries(found) : null

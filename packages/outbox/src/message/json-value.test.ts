@@ -86,3 +86,26 @@ test('any value arrives equal or is refused, and plain JSON is not refused', () 
   const passes = fc.property(fc.jsonValue(), (v) => void expect(send(v)).toEqual(v))
   fc.assert(passes, { seed: 1, numRuns: 500 })
 })
+
+test('a payload far over the limit is refused without being copied', () => {
+  const file = Buffer.alloc(2e7)
+  file.toJSON = expect.unreachable
+  expect(() => send({ file })).toThrow('data.file takes it over the payload limit of 1000000 bytes')
+  expect(() => send({ file: new Uint8Array(2e7) })).toThrow('data.file is of type Uint8Array')
+  // Small in memory, and 2 ** 50 numbers as JSON.
+  const doubled = Array.from({ length: 50 }).reduce((half) => [half, half], 0)
+  expect(() => send(doubled)).toThrow('over the payload limit')
+})
+
+test('a payload of exactly the limit is taken, and one byte more is not', () => {
+  const fits = fc.property(fc.jsonValue(), (data) => {
+    const json = JSON.stringify(data)
+    // PostgreSQL writes exponents out, so each counts as that many bytes.
+    const exponents = json.replace(/"(\\.|[^"\\])*"/g, '').match(/(?<=e[+-])\d+/g) ?? []
+    const bytes = exponents.reduce((sum, digits) => sum + Number(digits), Buffer.byteLength(json))
+    const draft = (maxPayloadBytes) => draftMessage(Anything, data, {}, { maxPayloadBytes })
+    expect(draft(bytes).sizeBytes).toBe(bytes)
+    expect(() => draft(bytes - 1)).toThrow('over the payload limit')
+  })
+  fc.assert(fits, { seed: 1, numRuns: 300 })
+})

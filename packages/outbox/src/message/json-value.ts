@@ -1,4 +1,5 @@
 import { types } from 'node:util'
+import { isPlain } from '../options.ts'
 import { describeError } from '../runtime/describe-error.ts'
 import type { Parsed } from './standard-schema.ts'
 import { isStorable } from './storable.ts'
@@ -11,7 +12,6 @@ const READS_PRIVATE = /\.#|private(Field)?Get/i
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
-const isPlain = (value: object) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value)
 const ownValue = (object: object, name: string) => Object.getOwnPropertyDescriptor(object, name)?.value
 
 class Unsendable extends Error {}
@@ -20,14 +20,18 @@ class Unsendable extends Error {}
 interface Trail {
   objects: object[]
   names: (string | number)[]
+  maxBytes: number
+  /** The JSON of what has been copied has at least this many. */
+  bytes: number
 }
 
 /**
  * Copies a payload into exactly what its receiver will read, or names the field that JSON or jsonb would
  * lose or change. Each field is read once, so what is checked afterwards is what is sent.
+ * It stops once the JSON is sure to exceed `maxBytes`, so an upload that was passed by mistake is not copied.
  */
-export function toJsonValue(data: unknown): Parsed<unknown> {
-  const trail: Trail = { objects: [], names: [] }
+export function toJsonValue(data: unknown, maxBytes = Infinity): Parsed<unknown> {
+  const trail: Trail = { objects: [], names: [], maxBytes, bytes: 0 }
   try {
     return { data: copy(data ?? null, trail) }
   } catch (error) {
@@ -38,6 +42,7 @@ export function toJsonValue(data: unknown): Parsed<unknown> {
 
 function copy(given: unknown, trail: Trail): unknown {
   const value = typeof given === 'object' && given !== null ? jsonFormOf(given, trail) : given
+  count(typeof value === 'string' ? value.length + 2 : 1, trail)
   switch (typeof value) {
     case 'boolean':
       return value
@@ -56,10 +61,18 @@ function copy(given: unknown, trail: Trail): unknown {
   }
 }
 
+function count(bytes: number, trail: Trail): void {
+  trail.bytes += bytes
+  if (trail.bytes > trail.maxBytes)
+    throw new Unsendable(`takes it over the payload limit of ${trail.maxBytes} bytes`)
+}
+
 /** A Date, a Decimal or a URL says for itself how it travels. */
-function jsonFormOf(value: { toJSON?: unknown }, { names }: Trail): unknown {
+function jsonFormOf(value: { toJSON?: unknown }, trail: Trail): unknown {
   if (typeof value.toJSON !== 'function') return value
-  const form = value.toJSON(`${names.at(-1) ?? ''}`)
+  // A Buffer's `toJSON` makes a list that takes eight times its memory, so one that cannot fit is not asked.
+  if (Buffer.isBuffer(value) && value.length > trail.maxBytes) count(value.length, trail)
+  const form = value.toJSON(`${trail.names.at(-1) ?? ''}`)
   // Date, and the libraries that imitate it, would turn into null without a word.
   if (form === null && Number.isNaN(value.valueOf())) throw new Unsendable('is an invalid date')
   return form
@@ -93,9 +106,15 @@ function copyItems(items: unknown[], trail: Trail): unknown[] {
 }
 
 function copyFields(value: object, trail: Trail): unknown {
-  let names = Object.keys(value)
-  if (Object.getPrototypeOf(value) !== Object.prototype) {
+  const isLiteral = Object.getPrototypeOf(value) === Object.prototype
+  if (!isLiteral) {
+    // Before the fields are listed, since a typed array has one for each of its bytes.
     if (types.isBoxedPrimitive(value)) return copy(value.valueOf(), trail)
+    const kind = Object.prototype.toString.call(value).slice('[object '.length, -1)
+    if (kind !== 'Object') throw new Unsendable(`is of type ${kind}, which JSON cannot hold`)
+  }
+  let names = Object.keys(value)
+  if (!isLiteral) {
     requireOnlyFields(value, names, trail)
     // On an instance, a field that holds a function is a bound method.
     if (!isPlain(value)) names = names.filter((name) => typeof ownValue(value, name) !== 'function')
@@ -114,6 +133,7 @@ function copyFields(value: object, trail: Trail): unknown {
     const inner = (value as Record<string, unknown>)[name]
     // A field that is left out reads as undefined, too. Assigning to __proto__ would set no field.
     if (inner !== undefined) {
+      count(name.length + 3, trail)
       if (name === '__proto__') copied = { ...copied, [name]: copy(inner, trail) }
       else copied[name] = copy(inner, trail)
     }
@@ -127,8 +147,6 @@ function copyFields(value: object, trail: Trail): unknown {
  * because under Jest the built-in classes exist twice.
  */
 function requireOnlyFields(value: object, names: string[], trail: Trail): void {
-  const kind = Object.prototype.toString.call(value).slice('[object '.length, -1)
-  if (kind !== 'Object') throw new Unsendable(`is of type ${kind}, which JSON cannot hold`)
   let prototype = Object.getPrototypeOf(value)
   for (
     ;

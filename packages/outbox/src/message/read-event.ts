@@ -1,10 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import { VERSION } from './cloud-event.ts'
-import { type Envelope, withAttributes } from './envelope.ts'
+import {
+  type Envelope,
+  EXPIRES_HEADER,
+  ROUNDED_HEADER,
+  SENSITIVE_HEADER,
+  withAttributes,
+} from './envelope.ts'
 import { headersIn } from './headers.ts'
 import { toJsonValue } from './json-value.ts'
+import { findRounded } from './rounded-integers.ts'
+import { readMark } from './sensitive.ts'
 import { attributeProblem } from './storable.ts'
-import { type Decode, type Delivery, unwrap } from './unwrap.ts'
+import { adoptTrace } from './trace-headers.ts'
+import { type Delivery, readCloudEvent, type Unwrapped } from './unwrap.ts'
 import { MAX_VERSION } from './versions.ts'
 
 const MAX_REQUIRED_BYTES = 1024
@@ -27,8 +36,12 @@ export interface Received extends Envelope {
  * Reads any delivery into values that PostgreSQL accepts. A faulty event has a `problem` and no data. It keeps
  * the attributes that are sound, so that it still holds its key and its copies are still recognised.
  */
-export function readEvent(delivery: Delivery, decode?: Decode): { received: Received; problem?: string } {
-  const { attributes, data, json = '', decoded, problem: unwrapping } = unwrap(delivery, decode)
+export function readEvent(
+  delivery: Delivery,
+  unwrapped: Unwrapped = readCloudEvent(delivery),
+): { received: Received; problem?: string } {
+  const { attributes, eventJson, data, json = '', decoded, problem: unwrapping } = unwrapped
+  adoptTrace(attributes, delivery.properties.headers)
   const problems = unwrapping ? [unwrapping] : []
   const text = (name: string, maxBytes = MAX_REQUIRED_BYTES) => {
     const problem = attributeProblem(name, attributes[name], maxBytes)
@@ -39,13 +52,18 @@ export function readEvent(delivery: Delivery, decode?: Decode): { received: Rece
   // CloudEvents forbids an empty one, but producers send it for none.
   const optional = (name: string, maxBytes?: number) =>
     (attributes[name] ?? '') === '' ? null : text(name, maxBytes)
+  const optionalTime = (name: string) => {
+    const time = optional(name)
+    const ms = time === null ? null : parseTime(time)
+    if (time !== null && ms === null) problems.push(`${name} must be an RFC 3339 timestamp`)
+    return ms
+  }
 
   if (attributes.specversion !== '1.0') problems.push('specversion must be "1.0"')
   const id = text('id')
   const source = text('source')
-  const time = optional('time')
-  const sentAtMs = time === null ? null : parseTime(time)
-  if (time !== null && sentAtMs === null) problems.push('time must be an RFC 3339 timestamp')
+  const sentAtMs = optionalTime('time')
+  const expiresAtMs = optionalTime(EXPIRES_HEADER)
   const version = attributes[VERSION] ?? 1
   if (!isVersion(version)) problems.push(`${VERSION} must be a whole number from 1 to ${MAX_VERSION}`)
   if (data == null && attributes.dataref != null) problems.push('its data is elsewhere, at dataref')
@@ -56,17 +74,25 @@ export function readEvent(delivery: Delivery, decode?: Decode): { received: Rece
     message_id: identified ? id : `unreadable:${randomUUID()}`,
     type: text('type') ?? '',
     version: isVersion(version) ? version : 1,
-    headers: headersIn(attributes),
+    headers: headersIn(attributes, eventJson),
     sent_at_ms: sentAtMs,
     size_bytes: delivery.content.length,
   }
+  if (expiresAtMs !== null)
+    head.headers = { ...head.headers, [EXPIRES_HEADER]: new Date(expiresAtMs).toISOString() }
   const received: Received = withAttributes(head, ({ wire, maxBytes }) => optional(wire, maxBytes))
+  const mark = attributes[SENSITIVE_HEADER]
+  if (mark != null) received.headers = { ...received.headers, [SENSITIVE_HEADER]: readMark(mark) }
   const payload = toJsonValue(data ?? null)
   const problem = problems[0] ?? payload.problem
   if (problem)
     return { received, problem: `${decoded ? 'Not decoded' : 'Not a readable CloudEvent'}: ${problem}` }
   received.data = (payload as { data: unknown }).data
-  if (LOSES_DIGITS.test(json) && !TINY_NUMBER.test(json) && data != null) received.event = json
+  const losesDigits = LOSES_DIGITS.test(json)
+  if (losesDigits && !TINY_NUMBER.test(json) && data != null) received.event = json
+  const rounded =
+    (losesDigits || decoded) && findRounded(received.data, () => json || delivery.content.toString())
+  if (rounded) received.headers = { ...received.headers, [ROUNDED_HEADER]: rounded }
   return { received }
 }
 

@@ -80,6 +80,20 @@ describe.each(Object.entries(schemas))('%s', (_, schema) => {
   })
 })
 
+test.each([
+  ['Invalid type: Expected number', v.number()],
+  ['Invalid email', v.pipe(v.string(), v.email())],
+  ['must be an email address', type('string.email')],
+  ['must be "x" or "y"', type('"x" | "y"')],
+  ['at least length 21', type('string.email').and('string > 20')],
+  ['must be valid according to', type('string').narrow(() => false)],
+  ['must be a JSON string', type('string.json.parse')],
+])('a misfit is described as "%s", without its value', (text, schema) => {
+  const problem = defineEvent('a', schema).problemWith('hunter2')
+  expect(problem).toContain(text)
+  expect(problem).not.toContain('hunter2')
+})
+
 test('the JSON Schema of an event describes what travels', () => {
   for (const schema of [
     schemas.zod,

@@ -6,7 +6,9 @@ export interface StandardSchema<Input = unknown, Output = Input> {
     readonly version: 1
     readonly vendor: string
     readonly validate: (value: unknown) => Result<Output> | Promise<Result<Output>>
-    readonly jsonSchema?: { readonly input: (options: { target: string }) => object }
+    readonly jsonSchema?: {
+      readonly input: (options: { target: string; libraryOptions?: Record<string, unknown> }) => object
+    }
     readonly types?: { readonly input: Input; readonly output: Output } | undefined
   }
 }
@@ -48,7 +50,8 @@ export function parseWith(schema: StandardSchema, data: unknown): Parsed<unknown
     if (!result.issues) return { data: result.value }
     const { path = [], message = 'is not valid' } = result.issues[0] ?? {}
     const names = Array.from(path, (step) => String(typeof step === 'object' ? step.key : step))
-    return { problem: `${['data', ...names].join('.')}: ${message}` }
+    // The message may quote the value.
+    return { problem: `${['data', ...names].join('.')}: ${describeError(message).error}` }
   } catch (error) {
     return { problem: `data made the schema throw: ${describeError(error).error}` }
   }

@@ -36,20 +36,23 @@ export interface Decoded {
   headers?: Record<string, string | undefined> | undefined
 }
 
-export type Decode = (delivery: Delivery) => Decoded
+/** Null skips the delivery. Undefined has it read as a CloudEvent. */
+export type Decode = (delivery: Delivery) => Decoded | null | undefined
 
 type Fields = Record<string, unknown>
 
-interface Payload {
+interface FoundData {
   data?: unknown
   /** JSON text whose member `data` is the payload, with every digit. */
   json?: string
   problem?: string
 }
 
-export interface Unwrapped extends Payload {
+export interface Unwrapped extends FoundData {
   /** By their names in CloudEvents, and not yet checked. */
   attributes: Fields
+  /** The text from which they were parsed, if they were. */
+  eventJson?: string
   decoded?: true
 }
 
@@ -60,7 +63,14 @@ const TEXT_TYPE = /^(text\/[^;]*|[^;]*[/+]xml\s*)(;|$)/i
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
-export function unwrap(delivery: Delivery, decode?: Decode): Unwrapped {
+/** `decode` is asked about what is not a CloudEvent, and with `always` about everything. Null if it skips the delivery. */
+export function unwrap(delivery: Delivery, decode?: Decode, always = false): Unwrapped | null {
+  const read = decode && always ? undefined : readCloudEvent(delivery)
+  const decoded = decode && (!read || read.isPlain) ? decodeWith(decode, delivery) : undefined
+  return decoded === undefined ? (read ?? readCloudEvent(delivery)) : decoded
+}
+
+export function readCloudEvent(delivery: Delivery): Unwrapped & { isPlain?: boolean } {
   const { content, properties } = delivery
   const structured = /^application\/cloudevents/i.test(properties.contentType ?? '')
   const attributes = structured ? undefined : binaryAttributes(properties.headers)
@@ -68,11 +78,12 @@ export function unwrap(delivery: Delivery, decode?: Decode): Unwrapped {
 
   const { value, text } = parseJson(content)
   const event: Fields | undefined = isRecord(value) ? value : undefined
-  if (decode && !structured && event?.specversion === undefined) return decodeWith(decode, delivery)
-  if (event) return { attributes: event, ...payloadIn(event, text) }
-  if (value === undefined) return { attributes: {}, problem: 'the body is not JSON in UTF-8' }
+  const isPlain = !structured && event?.specversion === undefined
+  if (event) return { isPlain, attributes: event, eventJson: text, ...payloadIn(event, text) }
+  if (value === undefined) return { isPlain, attributes: {}, problem: 'the body is not JSON in UTF-8' }
   const batch = Array.isArray(value) && (structured || value[0]?.specversion !== undefined)
   return {
+    isPlain,
     attributes: {},
     problem: batch ? 'it is a batch. Send each event by itself' : 'the body is not a JSON object',
   }
@@ -86,8 +97,7 @@ function binaryAttributes(headers: Fields = {}): Fields | undefined {
   }
   if (attributes.specversion === undefined) return undefined
   if (typeof attributes[VERSION] === 'string') attributes[VERSION] = Number(attributes[VERSION])
-  // Tracing libraries write these two as headers of their own.
-  return { traceparent: plain(headers.traceparent), tracestate: plain(headers.tracestate), ...attributes }
+  return attributes
 }
 
 /** Some clients write text as bytes, and amqplib gives a timestamp as a tagged number of seconds. */
@@ -97,7 +107,7 @@ function plain(value: unknown): unknown {
   return tagged['!'] === 'timestamp' ? (new Date(Number(tagged.value) * 1000).toJSON() ?? value) : value
 }
 
-function payloadIn(event: Fields, json: string): Payload {
+function payloadIn(event: Fields, json: string): FoundData {
   const { data, data_base64: base64, datacontenttype: contentType } = event
   if (base64 == null) return { data, json }
   if (data != null) return { problem: 'it has both data and data_base64' }
@@ -106,7 +116,7 @@ function payloadIn(event: Fields, json: string): Payload {
 }
 
 /** A payload is JSON, so text becomes a string. Nothing is guessed about other bytes. */
-function payloadOf(bytes: Buffer, contentType: unknown): Payload {
+function payloadOf(bytes: Buffer, contentType: unknown): FoundData {
   if (bytes.length === 0) return {}
   if (typeof contentType !== 'string') return { problem: 'its data is bytes with no content type' }
   if (JSON_TYPE.test(contentType)) {
@@ -134,10 +144,12 @@ function parseJson(bytes: Buffer) {
   }
 }
 
-function decodeWith(decode: Decode, delivery: Delivery): Unwrapped {
+function decodeWith(decode: Decode, delivery: Delivery): Unwrapped | null | undefined {
   const asText = (value: unknown) => (Number.isSafeInteger(value) ? `${value}` : value)
   try {
-    const given = Object(decode(delivery))
+    const answer = decode(delivery)
+    if (answer == null) return answer
+    const given = Object(answer)
     if (given instanceof Promise) {
       given.catch(() => {})
       return { attributes: {}, decoded: true, problem: 'decode cannot be async' }
@@ -152,6 +164,7 @@ function decodeWith(decode: Decode, delivery: Delivery): Unwrapped {
       [VERSION]: given.version,
     }
     for (const { wire, field } of ATTRIBUTES) attributes[wire] = asText(given[field])
+    attributes.traceparent ??= given.headers?.traceparent
     return { attributes, decoded: true, data: given.data }
   } catch (thrown) {
     return { attributes: {}, decoded: true, problem: `decode threw ${describeError(thrown).error}` }

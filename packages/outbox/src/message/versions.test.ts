@@ -150,13 +150,8 @@ test.each([0, 1.5, 2 ** 31, '2', {}])('a delivery of version %j is unreadable', 
   )
 })
 
-test('a relay that knows no versions is refused a message that has one', async () => {
+test('SQL refuses a version below 1', async () => {
   const f = await createFixture()
-  const readAsReleased = () => f.rows(`select type from tandem.read_outbox(10, 1000, '{}', '{}')`)
-  await f.rows(`select tandem.enqueue('a', null, '{}')`)
-  expect(await readAsReleased()).toEqual([{ type: 'a' }])
-  await f.rows(`select tandem.enqueue('a', null, '{}', version => 2)`)
-  await expect(readAsReleased()).rejects.toThrow('Upgrade this relay')
   await expect(f.rows(`select tandem.enqueue('a', null, '{}', version => 0)`)).rejects.toThrow(
     'version must be',
   )

@@ -6,21 +6,21 @@ import type { Parsed } from './standard-schema.ts'
 export const MAX_VERSION = 2 ** 31 - 1
 
 // biome-ignore lint/suspicious/noExplicitAny: the schema of an old version is gone, so its payload has no type
-type Step<Result> = (old: any) => Result
+type Upcast<Result> = (old: any) => Result
 
 /** A step from each version below `Version`. The last one must give the present payload. */
-type Steps<Version, Input, From extends unknown[] = [0], Earlier = unknown> = [
+type Upcasts<Version, Input, From extends unknown[] = [0], Earlier = unknown> = [
   ...From,
   0,
 ]['length'] extends Version
-  ? Earlier & Record<From['length'], Step<Input>>
-  : Steps<Version, Input, [...From, 0], Earlier & Record<From['length'], Step<unknown>>>
+  ? Earlier & Record<From['length'], Upcast<Input>>
+  : Upcasts<Version, Input, [...From, 0], Earlier & Record<From['length'], Upcast<unknown>>>
 
 export interface Versioned {
   /** Raise it when the payload changes so that an older reader would get it wrong. Default 1. */
   version?: number | undefined
   /** For each older version, a function from its payload to that of the next. */
-  upcast?: Partial<Record<number, Step<unknown>>> | undefined
+  upcast?: Partial<Record<number, Upcast<unknown>>> | undefined
 }
 
 /** `Versioned`, with the steps that this version needs. */
@@ -28,7 +28,7 @@ export type VersionOptions<Version extends number, Input> = { version?: Version 
   ? Versioned
   : Version extends 1
     ? { upcast?: Record<number, never> }
-    : { upcast: Steps<Version, Input> })
+    : { upcast: Upcasts<Version, Input> })
 
 export const versionOf = (event: Versioned): number => event.version ?? 1
 

@@ -7,7 +7,7 @@ import { describeError } from '../runtime/describe-error.ts'
 /** A database: its URL, pg's options for it, or a pool whose options to use. */
 export type DatabaseAccess = string | pg.ClientConfig | pg.Pool
 
-export const isPool = (access: DatabaseAccess): access is pg.Pool => 'totalCount' in Object(access)
+const isPool = (access: DatabaseAccess): access is pg.Pool => 'totalCount' in Object(access)
 
 function optionsOf(access: DatabaseAccess): pg.ClientConfig {
   // A pool hides its password from a spread.
@@ -18,13 +18,18 @@ function optionsOf(access: DatabaseAccess): pg.ClientConfig {
   throw new TandemError('invalid_option', "The database must be a postgres:// URL, a pg.Pool or pg's options")
 }
 
+/** The schema that the URL names in Prisma's way, as `?schema=`. */
+export const schemaOf = (access: DatabaseAccess): string | undefined =>
+  Reflect.get(optionsOf(access), 'schema') || undefined
+
 /** A connection of its own, because a migration may take long and may leave settings behind. */
 export async function withConnection<T>(
   access: DatabaseAccess,
   work: (client: pg.Client) => Promise<T>,
 ): Promise<T> {
   const options = optionsOf(access)
-  const client = new pg.Client({
+  const { Client = pg.Client } = options as { Client?: typeof pg.Client }
+  const client = new Client({
     application_name: 'tandem',
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,

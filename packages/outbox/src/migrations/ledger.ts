@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type pg from 'pg'
+import type { Queryable } from '../database/sql.ts'
 
 /** The columns are Prisma's, so that `prisma migrate` agrees with what this runner did. */
 export const createLedgerSql = (ledger: string) => `create table if not exists ${ledger} (
@@ -14,7 +14,7 @@ export const createLedgerSql = (ledger: string) => `create table if not exists $
 );`
 
 /** How far a migration has got. Until it is finished, `steps` and `checksum` are of the statements that have run. */
-export interface Progress {
+export interface MigrationProgress {
   checksum: string
   steps: number
   finished: boolean
@@ -23,7 +23,11 @@ export interface Progress {
 
 export const checksumOf = (text: string) => createHash('sha256').update(text).digest('hex')
 
-type Queryable = Pick<pg.Pool, 'query'>
+/** As for Prisma, a text is the same with other line endings, which git may give it on another system. */
+export function hasChecksum(text: string, checksum: string): boolean {
+  const unix = text.replaceAll('\r\n', '\n')
+  return [text, unix, unix.replaceAll('\n', '\r\n')].some((form) => checksumOf(form) === checksum)
+}
 
 /** The ledger's name with its schema, which a migration that sets `search_path` cannot change. */
 export async function findLedger(db: Queryable, ledger: string): Promise<string | undefined> {
@@ -36,7 +40,10 @@ export async function findLedger(db: Queryable, ledger: string): Promise<string 
 }
 
 /** Reads text alone, so that the application's type parsers do not matter. */
-export async function readLedger(db: Queryable, ledger: string | undefined): Promise<Map<string, Progress>> {
+export async function readLedger(
+  db: Queryable,
+  ledger: string | undefined,
+): Promise<Map<string, MigrationProgress>> {
   if (!ledger) return new Map()
   const { rows } = await db.query<{
     name: string
@@ -60,7 +67,7 @@ export async function recordProgress(
   db: Queryable,
   ledger: string,
   name: string,
-  progress: Progress,
+  progress: MigrationProgress,
 ): Promise<void> {
   await db.query(
     `with earlier as (

@@ -23,34 +23,11 @@ test('a missing schema is refused with the cure, and racing migrations apply onc
   const uncommented = await queryOnce(
     url,
     `select attname from pg_attribute where attnum > 0 and col_description(attrelid, attnum) is null
-     and attrelid = any ('{tandem.outbox,tandem.inbox,tandem.held}'::regclass[])`,
+     and attrelid = any ('{tandem.outbox,tandem.inbox_messages,tandem.inbox,tandem.held}'::regclass[])
+     and not (attrelid = 'tandem.inbox'::regclass
+              and attname in (select attname from pg_attribute where attrelid = 'tandem.inbox_messages'::regclass))`,
   )
   expect(uncommented).toEqual([])
-})
-
-test('an upgrade that deadlocks with a running service tries again', async () => {
-  const { url, pool } = await setUp()
-  const [released] = migrationSql().split(/(?=do \$migration\$ begin\n.*'005_)/)
-  await queryOnce(url, released)
-  const handler = new pg.Client(url)
-  await handler.connect()
-  // As a handler does: first the outbox, then the inbox. The migration takes them the other way round.
-  await handler.query(`begin; set local deadlock_timeout = '1h'; select tandem.enqueue('a', null, '{}')`)
-  const migrating = migrate(url)
-  await until(
-    async () =>
-      (
-        await queryOnce(
-          url,
-          `select from pg_stat_activity where datname = current_database() and wait_event = 'relation'`,
-        )
-      ).length,
-  )
-  await handler.query('update tandem.inbox set attempts = 1; commit')
-  await handler.end()
-
-  expect(await migrating).toContain('005_guard')
-  await assertSchema(pool)
 })
 
 test('the printed SQL does the same, and can be run again', async () => {
@@ -97,6 +74,21 @@ test.each([
   await queryOnce(url, `create schema tandem; grant usage, create on schema tandem to ${owner.user}`)
   await install(owner.at(url))
   await assertSchema(owner.at(url))
+})
+
+test("an upgrade locks neither the catalog nor a user's table, so the schema's owner needs no right to", async () => {
+  const owner = await createRole()
+  const { url } = await setUp()
+  await queryOnce(url, `create schema tandem authorization ${owner.user}`)
+  await migrate(owner.at(url))
+  await queryOnce(
+    url,
+    `create table things (id text); create view tandem.mine as table things;
+     create or replace view tandem.installed as
+     select '0.0.1'::text as release, 'other'::text as checksum, '{}'::text[] as migrations, '{}'::text[] as definitions`,
+  )
+
+  expect(await migrate(owner.at(url))).toEqual(['functions'])
 })
 
 test("the manual's grants let one role migrate, and another send, relay and handle", async () => {

@@ -1,5 +1,5 @@
 /** A part of a migration that succeeds or fails as one. */
-export interface Step {
+export interface MigrationStep {
   statements: string[]
   /** How many of the file's statements have run once this step has. */
   end: number
@@ -21,11 +21,11 @@ const REFUSES_TRANSACTION = [
 ]
 
 /** Cuts a migration only where it asks for a commit, or PostgreSQL needs one. Most are one step. */
-export function planSteps(statements: string[], done: number): Step[] {
-  const steps: Step[] = []
-  let open: Step | undefined
-  const start = (kind: Step['kind']) => {
-    const step: Step = { statements: [], end: done, kind, commits: kind !== 'joined' }
+export function planSteps(statements: string[], done: number): MigrationStep[] {
+  const steps: MigrationStep[] = []
+  let open: MigrationStep | undefined
+  const start = (kind: MigrationStep['kind']) => {
+    const step: MigrationStep = { statements: [], end: done, kind, commits: kind !== 'joined' }
     steps.push(step)
     return step
   }

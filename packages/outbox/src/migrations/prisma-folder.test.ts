@@ -6,7 +6,7 @@ import pg from 'pg'
 import { expect, onTestFinished, test } from 'vitest'
 import { createDatabase, queryOnce } from '../../../../test/support/database.ts'
 import { until } from '../../../../test/support/until.ts'
-import { applyMigrations, pendingMigrations } from '../index.ts'
+import { applyMigrations, createPool, migrate, migrationSql, pendingMigrations } from '../index.ts'
 import { splitStatements } from './split-statements.ts'
 
 async function setUp(files) {
@@ -20,6 +20,7 @@ async function setUp(files) {
   for (const [name, sql] of Object.entries(files)) write(name, sql)
   return {
     url,
+    folder,
     write,
     apply: () => applyMigrations(url, folder),
     pending: () => pendingMigrations(url, folder),
@@ -127,6 +128,89 @@ test.each([
 
   expect(await apply()).toEqual(['2_index'])
   expect(await rows(INDEXES)).toEqual([{ valid: true }])
+})
+
+test("the URL's ?schema= holds the tables and the record, as it does for Prisma", async () => {
+  const { folder, rows, url, write } = await setUp({ '1_a': 'create table a (n int)' })
+  const inSchema = `${url}?schema=My%20App`
+  const pool = createPool(inSchema)
+  onTestFinished(() => pool.end())
+  expect(await applyMigrations(inSchema, folder)).toEqual(['1_a'])
+  write(
+    '2_more',
+    'create index concurrently a_n on a (n); BEGIN; create table b (); COMMIT; create table c ()',
+  )
+  expect(await pendingMigrations(pool, folder)).toEqual(['2_more'])
+  expect(await applyMigrations(pool, folder)).toEqual(['2_more'])
+
+  expect(await rows(`select tablename from pg_tables where schemaname = 'public'`)).toEqual([])
+  await rows('select from "My App".a, "My App".b, "My App".c, "My App"._prisma_migrations')
+  expect(await applyMigrations(`${url}?schema=public`, folder)).toEqual(['1_a', '2_more'])
+})
+
+test.each([
+  ['\n', '\r\n'],
+  ['\r\n', '\n'],
+])('a file whose line endings have changed is not taken for an edited one (%#)', async (before, after) => {
+  const half = (end) => `BEGIN; create table b (${end}); COMMIT;${end}`
+  const { apply, write } = await setUp({
+    '1_a': `create table a (${before})`,
+    '2_b': `${half(before)} select 1/0`,
+  })
+  await expect(apply()).rejects.toThrow('division by zero')
+  write('1_a', `create table a (${after})`)
+  write('2_b', `${half(after)} select 1`)
+  expect(await apply()).toEqual(['2_b'])
+})
+
+test('while a backup holds its locks, a migration holds nobody up, unless the file limits its own wait', async () => {
+  const { apply, rows, url, write } = await setUp({ '1_a': 'create table a (n int)' })
+  await apply()
+  const backup = new pg.Client(url)
+  await backup.connect()
+  await backup.query('begin; lock table a in access share mode')
+  write('3_alter', `set lock_timeout = '10ms'; alter table a add m int`)
+  await expect(apply()).rejects.toThrow('lock timeout')
+
+  write('2_own', 'BEGIN; insert into a values (1); COMMIT')
+  write('3_alter', 'alter table a add m int')
+  const applying = apply()
+  const waiting = `select from pg_stat_activity where datname = current_database() and wait_event = 'relation'`
+  await until(async () => (await rows(waiting)).length)
+  await rows(`set lock_timeout = '10s'; insert into a values (2)`)
+  await backup.end()
+  expect(await applying).toEqual(['2_own', '3_alter'])
+  expect(await rows('select n from a where m is null order by n')).toEqual([{ n: 1 }, { n: 2 }])
+})
+
+test("the database's time limits end no migration, of ours or of the user's", async () => {
+  const { apply, rows, url } = await setUp({
+    '1_a': 'create table a (n int); insert into a values (1); select pg_sleep(0.4)',
+    '2_index': `create function slow(n int) returns int immutable language sql as 'select n from pg_sleep(0.4)';
+      create index concurrently a_n on a (public.slow(n))`,
+  })
+  // PostgreSQL has transaction_timeout from version 17.
+  await rows(`
+    create function linger() returns event_trigger language plpgsql as $$ begin perform pg_sleep(0.4); end $$;
+    create event trigger linger on ddl_command_start when tag in ('CREATE SCHEMA') execute function linger();
+    do $$ declare setting text; begin
+      for setting in select name from pg_settings where name in ('statement_timeout', 'transaction_timeout') loop
+        execute format('alter database %I set %s = 300', current_database(), setting);
+      end loop;
+    end $$`)
+  expect(await apply()).toEqual(['1_a', '2_index'])
+  expect(await migrate(url)).not.toEqual([])
+})
+
+test("Tandem's printed script may be pasted into a history, again and again", async () => {
+  const { apply, rows, url } = await setUp({
+    '1_tandem': `${migrationSql()} create table a ()`,
+    '2_index': 'create table b (n int); create index concurrently on b (n)',
+    '3_tandem': migrationSql(),
+  })
+  expect(await apply()).toHaveLength(3)
+  await rows('select from public.a')
+  expect(await migrate(url)).toEqual([])
 })
 
 test('a script is cut only at the semicolons that end statements', () => {

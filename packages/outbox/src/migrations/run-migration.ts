@@ -2,25 +2,19 @@ import type pg from 'pg'
 import { isDatabaseFault, sqlState } from '../database/faults.ts'
 import { TandemError } from '../errors.ts'
 import { describeError } from '../runtime/describe-error.ts'
-import { checksumOf, type Progress, recordProgress } from './ledger.ts'
-import type { Step } from './plan-steps.ts'
+import { checksumOf, type MigrationProgress, recordProgress } from './ledger.ts'
+import type { MigrationStep } from './plan-steps.ts'
+import { LIMIT_MS, type MigrationSession } from './session.ts'
 
 export interface Planned {
   name: string
   checksum: string
   statements: string[]
   /** What is left to run. */
-  steps: Step[]
+  steps: MigrationStep[]
   /** What an earlier run left half done. */
-  progress: Progress | undefined
+  progress: MigrationProgress | undefined
 }
-
-export const LIMIT_MS = 3_600_000
-
-// Local, because behind a pooler a session's settings would reach its other clients.
-const SETTINGS = `set local statement_timeout = ${LIMIT_MS}; set local lock_timeout = ${LIMIT_MS};
-  set local time zone 'UTC'`
-export const BEGIN = `begin isolation level read committed; ${SETTINGS}`
 
 const NAME = String.raw`(?:(?:"[^"]*")+|[^\s".(]+)`
 const BUILDS_INDEX = new RegExp(
@@ -29,16 +23,21 @@ const BUILDS_INDEX = new RegExp(
 )
 /** What a statement says when it has run before: the relation exists, or the object does not. */
 const RAN_BEFORE = ['42P07', '42704']
+const HAS_DEPENDENTS = '2BP01'
 
-export const checksumOfFirst = (count: number, statements: string[]) =>
-  checksumOf(statements.slice(0, count).join(';'))
+export const textOfFirst = (count: number, statements: string[]) => statements.slice(0, count).join(';')
 
 /** Runs the steps that are left, and records each with its effect. A transaction is open before and after. */
-export async function runMigration(client: pg.Client, ledger: string, migration: Planned): Promise<void> {
+export async function runMigration(
+  session: MigrationSession,
+  ledger: string,
+  migration: Planned,
+): Promise<void> {
+  const { client, begin } = session
   const { name, checksum, statements, steps, progress } = migration
   const record = (done: number, logs: string | null = null) => {
     const finished = done === statements.length
-    const sum = finished ? checksum : checksumOfFirst(done, statements)
+    const sum = finished ? checksum : checksumOf(textOfFirst(done, statements))
     return recordProgress(client, ledger, name, { checksum: sum, steps: finished ? 1 : done, finished, logs })
   }
   let done = progress?.steps ?? 0
@@ -54,18 +53,18 @@ export async function runMigration(client: pg.Client, ledger: string, migration:
         const intent = `Running: ${sql}`
         await record(done, intent)
         await client.query('commit')
-        await runBare(client, sql, progress?.steps === done && progress.logs === intent).catch(
+        await runBare(session, sql, progress?.steps === done && progress.logs === intent).catch(
           async (error) => {
             if (!isDatabaseFault(error)) await record(done, describeError(error).error)
             throw error
           },
         )
       } else {
-        if (kind === 'own') await client.query(`commit; ${BEGIN}`)
+        if (kind === 'own') await client.query(`commit; ${begin}`)
         await client.query(sql)
       }
       await record(end)
-      if (commits) await client.query(`commit; ${BEGIN}`)
+      if (commits) await client.query(`commit; ${begin}`)
       done = end
     }
   } catch (cause) {
@@ -79,20 +78,32 @@ export async function runMigration(client: pg.Client, ledger: string, migration:
 
 export function failureOf(name: string, cause: unknown, advice = ''): unknown {
   if (isDatabaseFault(cause)) return cause
+  // Only the detail names the objects that stand in the way of a change.
+  const blockers =
+    sqlState(cause) === HAS_DEPENDENTS && (cause as pg.DatabaseError).detail
+      ? ` (${(cause as pg.DatabaseError).detail}). Drop those, migrate, and create them again`
+      : ''
   return new TandemError(
     'migration_failed',
-    `Migration ${name} failed: ${describeError(cause).error}${advice}`,
+    `Migration ${name} failed: ${describeError(cause).error}${blockers}${advice}`,
     { cause },
   )
 }
 
-async function runBare(client: pg.Client, sql: string, mayHaveRun: boolean): Promise<void> {
-  // A pooler gives its clients a process id of its own making, and there the session is not ours to set.
-  await client.query(
-    `select set_config(name, $1, false) from pg_settings
-     where name in ('statement_timeout', 'lock_timeout') and source <> 'session' and pg_backend_pid() = $2`,
-    [LIMIT_MS, Reflect.get(client, 'processID')],
-  )
+async function runBare(
+  { client, isPooled }: MigrationSession,
+  sql: string,
+  mayHaveRun: boolean,
+): Promise<void> {
+  // Such a statement may wait for its locks at leisure, since a concurrent build holds nobody up.
+  // Behind a pooler the session is not ours to set.
+  if (!isPooled) {
+    await client.query(
+      `select set_config(name, case name when 'transaction_timeout' then '0' else $1 end, false) from pg_settings
+       where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout') and source <> 'session'`,
+      [LIMIT_MS],
+    )
+  }
   await dropInvalidIndex(client, sql)
   try {
     await client.query(sql)

@@ -3,12 +3,9 @@ import { sharedKey } from '../across-copies.ts'
 import { TandemError } from '../errors.ts'
 import type { HandlerOptions } from '../inbox/handler.ts'
 import type { SubscriptionOptions } from '../inbox/subscription.ts'
-import type { DataOf, EventType } from '../message/define-event.ts'
+import type { EventType } from '../message/define-event.ts'
 import type { Message } from '../message/envelope.ts'
 import type { Tandem } from '../tandem.ts'
-
-/** What a handler of this event is given: `MessageOf<typeof UserRegistered>`. */
-export type MessageOf<Event> = Message<DataOf<Event>>
 
 const METHODS = ['handle', 'handleBatch', 'compensate'] as const
 const BINDINGS = sharedKey('nestjs.bindings')
@@ -25,13 +22,14 @@ type HandlerOf<Data> = { compensate?: Takes<Message<Data>> } & (
   | { handle?: Takes<Message<Data>>; handleBatch: Takes<Message<Data>[]> }
 )
 
-interface Binding {
+/** One with no event is for the subscription's `reset`. */
+interface BoundMethod {
   subscription: string
-  event: EventType
-  options: TandemHandlerOptions
+  event?: EventType
+  options?: TandemHandlerOptions
 }
 
-const bindingsOf = (type: unknown): Binding[] | undefined => Object(type)[BINDINGS]
+const bindingsOf = (type: unknown): BoundMethod[] | undefined => Object(type)[BINDINGS]
 
 /**
  * Makes a provider the handler of an event in a subscription, through its methods `handle`, `handleBatch`
@@ -49,10 +47,19 @@ export function TandemHandler<Data>(
         `@TandemHandler on ${type.name} needs the result of defineEvent. An import circle can leave it undefined`,
       )
     }
-    const earlier = Object.hasOwn(type, BINDINGS) ? (bindingsOf(type) ?? []) : []
-    const value = [...earlier, { subscription, event, options }]
-    Object.defineProperty(type, BINDINGS, { value, configurable: true })
+    bind(type, { subscription, event, options })
   }
+}
+
+/** Makes a subscription a read model, whose `reset` is this provider's method of that name. */
+export function TandemReadModel(subscription: string) {
+  return (type: abstract new (...dependencies: never[]) => { reset(context: never): unknown }): void =>
+    bind(type, { subscription })
+}
+
+function bind(type: object, binding: BoundMethod): void {
+  const earlier = Object.hasOwn(type, BINDINGS) ? (bindingsOf(type) ?? []) : []
+  Object.defineProperty(type, BINDINGS, { value: [...earlier, binding], configurable: true })
 }
 
 /** Gives `tandem` every decorated provider of the application. */
@@ -64,17 +71,22 @@ export function subscribeHandlers(
   const handlers = [...findHandlers(modules)].flatMap(([instance, bindings]) =>
     bindings.map((binding) => ({ ...binding, instance })),
   )
-  const names = new Set(handlers.map(({ subscription }) => subscription))
-  const stray = Object.keys(settings).find((name) => !names.has(name))
+  const names = new Set(handlers.flatMap(({ subscription, event }) => (event ? subscription : [])))
+  const stray = [...Object.keys(settings), ...handlers.map(({ subscription }) => subscription)].find(
+    (name) => !names.has(name),
+  )
   if (stray !== undefined) {
     throw new TandemError(
       'invalid_option',
-      `subscriptions has options for ${stray}, but no provider has @TandemHandler('${stray}', …)`,
+      `${stray in settings ? 'subscriptions has options for' : '@TandemReadModel names'} ${stray}, but no provider has @TandemHandler('${stray}', …)`,
     )
   }
   for (const name of names) {
-    const subscription = tandem.subscription(name, settings[name])
-    for (const { event, options, instance } of handlers.filter((one) => one.subscription === name)) {
+    const own = handlers.filter((one) => one.subscription === name)
+    const resetters = own.filter(({ event }) => !event).map(({ instance }) => instance)
+    const subscription = tandem.subscription(name, withReset(name, settings[name], resetters))
+    for (const { event, options, instance } of own) {
+      if (!event) continue
       const methods = METHODS.filter((method) => instance[method]).map((method) => [
         method,
         (...args: unknown[]) => instance[method]?.(...args),
@@ -84,9 +96,18 @@ export function subscribeHandlers(
   }
 }
 
+type Provider = Partial<Record<string, (...args: unknown[]) => unknown>>
+
+function withReset(name: string, options: SubscriptionOptions | undefined, [provider, other]: Provider[]) {
+  if (!provider) return options
+  if (other || options?.reset || !provider.reset)
+    throw new TandemError('invalid_option', `The read model ${name} needs exactly one reset`)
+  return { ...options, reset: provider.reset.bind(provider) }
+}
+
 /** By instance, because `useExisting` lists one under several tokens. */
 function findHandlers(modules: ModulesContainer) {
-  const found = new Map<Partial<Record<string, (...args: unknown[]) => unknown>>, Binding[]>()
+  const found = new Map<Provider, BoundMethod[]>()
   for (const module of modules.values()) {
     for (const provider of [...module.providers.values(), ...module.controllers.values()]) {
       const { instance, metatype, token } = provider

@@ -1,4 +1,5 @@
 import { ServiceUnavailableException } from '@nestjs/common'
+import type { ModulesContainer } from '@nestjs/core'
 import type { TandemService } from './service.ts'
 
 export interface HealthOptions {
@@ -16,23 +17,40 @@ export class TandemHealth {
     private readonly tandem: TandemService,
     private readonly isWritable: () => Promise<boolean>,
     private readonly lifecycle: { running: boolean },
+    private readonly modules: ModulesContainer,
   ) {}
 
-  /** Never throws. `database`: it takes writes. `broker`: all is connected, and no queue is refused. */
-  async check({ needsBroker = true }: HealthOptions = {}): Promise<HealthResult> {
+  /**
+   * A Terminus indicator. `database`: it takes writes. `broker`: all is connected, and neither a queue nor receipts are refused.
+   * It throws only under Terminus 10, which takes whatever is returned for healthy.
+   */
+  async check(options?: HealthOptions): Promise<HealthResult> {
+    const result = await this.#look(options)
+    if (result.tandem.status === 'up' || !hasTerminus10(this.modules)) return result
+    throw Object.assign(new ServiceUnavailableException(result), { isHealthCheckError: true, causes: result })
+  }
+
+  async #look({ needsBroker = true }: HealthOptions = {}): Promise<HealthResult> {
     const database = await this.isWritable()
     const { running } = this.lifecycle
-    const relay = this.tandem.relay?.health()
-    const broker =
-      this.tandem.health().broker && (!relay || (relay.broker && relay.refusedQueues.length === 0))
+    const health = this.tandem.health()
+    const broker = health.broker && !health.streamError
     const status = running && database && (broker || !needsBroker) ? 'up' : 'down'
     return { tandem: { status, running, database, broker } }
   }
 
   /** The same for a controller without Terminus: `down` becomes a 503. */
   async assertUp(options?: HealthOptions): Promise<HealthResult> {
-    const result = await this.check(options)
+    const result = await this.#look(options)
     if (result.tandem.status === 'down') throw new ServiceUnavailableException(result)
     return result
   }
+}
+
+/** No one answer suits every version, since Terminus 12 fails the whole request for an indicator that throws. */
+function hasTerminus10(modules: ModulesContainer): boolean {
+  const names = [...modules.values()].flatMap(({ providers }) =>
+    [...providers.values()].map(({ name }) => name),
+  )
+  return names.includes('HealthCheckService') && !names.includes('HealthIndicatorService')
 }

@@ -15,6 +15,9 @@ export class Lifecycle
   implements OnModuleInit, OnApplicationBootstrap, OnModuleDestroy, OnApplicationShutdown
 {
   running = false
+  // A microservice that gets both `init()` and `listen()` runs each hook twice.
+  #subscribed = false
+  #started: Promise<void> | undefined
 
   constructor(
     private readonly options: TandemModuleOptions,
@@ -30,13 +33,19 @@ export class Lifecycle
   }
 
   onModuleInit(): void {
+    if (this.#subscribed) return
+    this.#subscribed = true
     subscribeHandlers(this.tandem, this.modules, this.options.subscriptions)
   }
 
-  async onApplicationBootstrap(): Promise<void> {
+  onApplicationBootstrap(): Promise<void> {
+    this.#started ??= this.#start()
+    return this.#started
+  }
+
+  async #start(): Promise<void> {
     if (this.options.start === false) return
     try {
-      await this.tandem.relay?.start()
       await this.tandem.start()
       this.running = true
     } catch (error) {
@@ -49,7 +58,7 @@ export class Lifecycle
   /** Requests that are still being answered can enqueue after this. The next relay publishes for them. */
   async onModuleDestroy(): Promise<void> {
     this.running = false
-    await Promise.all([this.tandem.stop(), this.tandem.relay?.stop()])
+    await this.tandem.stop()
   }
 
   async onApplicationShutdown(): Promise<void> {

@@ -18,9 +18,9 @@ const providers: Provider[] = [
   },
   {
     provide: TandemHealth,
-    inject: [OPTIONS, TandemService, Lifecycle],
-    useFactory: (options, tandem, lifecycle) =>
-      new TandemHealth(tandem, createWriteProbe(options.db.pool), lifecycle),
+    inject: [OPTIONS, TandemService, Lifecycle, ModulesContainer],
+    useFactory: (options, tandem, lifecycle, modules) =>
+      new TandemHealth(tandem, createWriteProbe(options.db.pool), lifecycle, modules),
   },
 ]
 

@@ -1,14 +1,17 @@
 import 'reflect-metadata'
 import { Global, Inject, Injectable, Module, Scope } from '@nestjs/common'
+import { NestFactory } from '@nestjs/core'
 import { HealthCheckService, TerminusModule } from '@nestjs/terminus'
 import { Test } from '@nestjs/testing'
 import pg from 'pg'
+import { DataSource, EntitySchema } from 'typeorm'
 import { expect, inject, onTestFinished, test } from 'vitest'
 import { queryOnce } from '../../../../test/support/database.ts'
 import { createFixture, Ping, Pong, recordEffect, until } from '../../test/fixture.ts'
+import { fromTypeOrm } from '../database/clients/typeorm.ts'
 import { createPool, fixed, fromPg, queueName, Rejection } from '../index.ts'
 import { createTestKit } from '../testing/index.ts'
-import { TandemHandler, TandemHealth, TandemModule, TandemService } from './index.ts'
+import { TandemHandler, TandemHealth, TandemModule, TandemReadModel, TandemService } from './index.ts'
 
 /** Decorator syntax needs a compiler setting, which examples/nestjs has. Here they are called. */
 function decorated(type, ...decorators) {
@@ -45,56 +48,60 @@ async function start(metadata, override = (builder) => builder) {
 const send = (app) =>
   app.get(TandemService).transaction((_tx, { enqueue }) => enqueue(Ping, { key: 'a', n: 1 }))
 
-test('handlers start after every other module, and drain before any is destroyed', async () => {
-  const { f, options, relay } = await setUp()
-  const story = []
-  let closing = false
-  class Resource {
-    async onApplicationBootstrap() {
-      story.push(`bootstrap with ${await f.count('tandem.subscriptions')} subscriptions`)
+// Nest 10 destroys modules in another order, as the manual says.
+test.skipIf(inject('oldest'))(
+  'handlers start after every other module, and drain before any is destroyed',
+  async () => {
+    const { f, options, relay } = await setUp()
+    const story = []
+    let closing = false
+    class Resource {
+      async onApplicationBootstrap() {
+        story.push(`bootstrap with ${await f.count('tandem.subscriptions')} subscriptions`)
+      }
+      onModuleDestroy() {
+        story.push('destroy')
+      }
     }
-    onModuleDestroy() {
-      story.push('destroy')
+    class Slow {
+      async handle(message, context) {
+        story.push('begin')
+        await until(() => closing)
+        await recordEffect(message, context)
+        story.push('end')
+      }
     }
-  }
-  class Slow {
-    async handle(message, context) {
-      story.push('begin')
-      await until(() => closing)
-      await recordEffect(message, context)
-      story.push('end')
-    }
-  }
-  const settings = moduleOf({ providers: [{ provide: 'URL', useValue: f.url }], exports: ['URL'] })
-  let pool
-  const tandem = TandemModule.forRootAsync({
-    imports: [settings],
-    inject: ['URL'],
-    async useFactory(url) {
-      pool = createPool(url)
-      return { ...options, db: fromPg(pool), relay, endPool: true }
-    },
-  })
-  const app = await start({
-    imports: [
-      decorated(moduleOf({ providers: [Resource] }), Global()),
-      tandem,
-      moduleOf({ providers: [Resource, decorated(Slow, TandemHandler('main', Ping))] }),
-    ],
-    providers: [Resource],
-  })
-  await send(app)
-  await until(() => story.includes('begin'))
+    const settings = moduleOf({ providers: [{ provide: 'URL', useValue: f.url }], exports: ['URL'] })
+    let pool
+    const tandem = TandemModule.forRootAsync({
+      imports: [settings],
+      inject: ['URL'],
+      async useFactory(url) {
+        pool = createPool(url)
+        return { ...options, db: fromPg(pool), relay, endPool: true }
+      },
+    })
+    const app = await start({
+      imports: [
+        decorated(moduleOf({ providers: [Resource] }), Global()),
+        tandem,
+        moduleOf({ providers: [Resource, decorated(Slow, TandemHandler('main', Ping))] }),
+      ],
+      providers: [Resource],
+    })
+    await send(app)
+    await until(() => story.includes('begin'))
 
-  const closed = app.close()
-  await until(async () => !(await app.get(TandemHealth).check()).tandem.running)
-  closing = true
-  await closed
-  const thrice = (line) => [line, line, line]
-  expect(story).toEqual([...thrice('bootstrap with 0 subscriptions'), 'begin', 'end', ...thrice('destroy')])
-  expect(await f.effects('a')).toEqual([1])
-  expect(pool.ended).toBe(true)
-})
+    const closed = app.close()
+    await until(async () => !(await app.get(TandemHealth).check()).tandem.running)
+    closing = true
+    await closed
+    const thrice = (line) => [line, line, line]
+    expect(story).toEqual([...thrice('bootstrap with 0 subscriptions'), 'begin', 'end', ...thrice('destroy')])
+    expect(await f.effects('a')).toEqual([1])
+    expect(pool.ended).toBe(true)
+  },
+)
 
 test('an unstarted module migrates, and the test kit drives its providers with their options', async () => {
   const { f, options } = await setUp()
@@ -143,6 +150,44 @@ test('a value that overrides a handler gets its messages', async () => {
   )
   await createTestKit(app.get(TandemService)).deliver('main', Ping, { n: 1 })
   expect(got).toEqual([{ n: 1 }])
+})
+
+test('a repository that was made before the module joins the transaction of a handler', async () => {
+  const { f, options } = await setUp()
+  const columns = {
+    id: { type: Number, primary: true, generated: true },
+    key: { type: String },
+    n: { type: Number },
+  }
+  const Effect = new EntitySchema({ name: 'effects', columns })
+  const source = await new DataSource({ type: 'postgres', url: f.url, entities: [Effect] }).initialize()
+  onTestFinished(() => source.destroy())
+  const effects = source.getRepository(Effect)
+  class Flaky {
+    async handle(_message, { attempt }) {
+      await effects.save({ key: 'a', n: attempt })
+      if (attempt === 1) throw new Error('once')
+    }
+  }
+  const app = await start({
+    imports: [TandemModule.forRoot({ ...options, db: fromTypeOrm(source), start: false })],
+    providers: [decorated(Flaky, TandemHandler('main', Ping))],
+  })
+  const kit = createTestKit(app.get(TandemService))
+  await kit.retryNow('main', (await kit.deliver('main', Ping, { n: 0 })).id)
+  expect(await f.effects('a')).toEqual([2])
+})
+
+test('a microservice may get both init() and listen()', async () => {
+  const { f, options, relay } = await setUp()
+  const root = moduleOf({ imports: [TandemModule.forRoot({ ...options, relay })], providers: [recorder()] })
+  const strategy = { listen: (done) => done(), close() {} }
+  const app = await NestFactory.createMicroservice(root, { strategy, logger: false })
+  await app.init()
+  await app.listen()
+  await send(app)
+  await until(() => f.count('effects'))
+  await app.close()
 })
 
 test('health is down while a queue is refused, with Terminus and without', async () => {
@@ -194,7 +239,7 @@ test('a mistake in the set-up stops the start with its reason, and leaves nothin
   for (const [reason, imports, providers] of [
     ['needs db', [tandem({ db: undefined })]],
     ['relay needs amqpUrl', [tandem({ amqpUrl: undefined })]],
-    ['Import TandemModule once', [tandem(), tandem()]],
+    ['Import TandemModule once', [tandem(), tandem({ start: false })]],
     ['options for mian', [tandem({ subscriptions: { mian: {} } })], [recorder()]],
     ['already handles ping', [tandem()], [recorder(), recorder()]],
     ['Recorder must be a singleton', [tandem()], [perRequest, recorder(injects(perRequest))]],
@@ -212,4 +257,31 @@ test('a mistake in the set-up stops the start with its reason, and leaves nothin
   await expect(app.init()).rejects.toThrow('closed')
   expect(app.get(TandemService).relay.health()).toMatchObject({ broker: false, lastPassAt: null })
   expect(await f.count('tandem.processes')).toBe(0)
+})
+
+test("a provider's reset makes its subscription a read model", async () => {
+  const { f, options } = await setUp()
+  const resetter = (subscription = 'main') =>
+    decorated(
+      class Totals {
+        table = 'effects'
+        reset({ tx }) {
+          return tx.query(`delete from ${this.table}`)
+        }
+      },
+      TandemReadModel(subscription),
+    )
+  const startWith = (...providers) =>
+    start({
+      imports: [TandemModule.forRoot({ ...options, start: false })],
+      providers: [recorder(), ...providers],
+    })
+  await expect(startWith(resetter(), resetter())).rejects.toThrow('exactly one reset')
+  await expect(startWith(resetter('mian'))).rejects.toThrow('@TandemReadModel names mian')
+
+  const kit = createTestKit((await startWith(resetter())).get(TandemService))
+  await kit.deliver('main', Ping, { key: 'a', n: 1 })
+  await f.rows('update effects set n = -1')
+  await kit.rebuild('main')
+  expect(await f.effects('a')).toEqual([1])
 })

@@ -12,13 +12,13 @@ export type CallerTransaction = PrismaTransaction | pg.ClientBase
  * One writer for each transaction, so that calls made together lock their keys in one order. Refuses a client
  * that is in no transaction, where the message would commit without the caller's change.
  */
-export function writerFor<Tx>({ db, writers, crowds }: Sender<Tx>, given: unknown): Writer {
+export function writerFor<Tx>({ db, writers, keyLockWaiters }: Sender<Tx>, given: unknown): Writer {
   const tx: object = Object(given)
   const known = writers.get(tx)
   if (known?.managed) return known.writer
   const link = db.linkTo?.(tx) ?? linkToPrisma(tx) ?? linkToPg(tx)
   if (!link) throw notInTransaction()
-  const writer = known?.writer ?? new Writer(link, crowds)
+  const writer = known?.writer ?? new Writer(link, keyLockWaiters)
   writers.set(tx, { writer, managed: false })
   return writer
 }

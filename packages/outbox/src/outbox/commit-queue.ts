@@ -1,15 +1,15 @@
 import { TandemError } from '../errors.ts'
 
-export interface Call {
+export interface SharedCall {
   key: string
   size: number
   reject(error: unknown): void
 }
 
 /** How a transaction ended. Its calls have been answered, unless they are to `retry`. */
-export type Ending = 'committed' | 'failed' | 'retry'
+export type CommitOutcome = 'committed' | 'failed' | 'retry'
 
-interface Waiter<C> {
+interface QueuedCall<C> {
   call: C
   deadline: NodeJS.Timeout
   late: boolean
@@ -26,9 +26,9 @@ const MAX_WAITING_PER_KEY = 128
  * Decides which calls share a transaction, and when. When a batch must retry, each of its keys is set aside in a
  * line of its own, which uses one connection at most. A key rejoins the batches once a call of it commits.
  */
-export class CommitQueue<C extends Call> {
-  readonly #waiting: Waiter<C>[] = []
-  readonly #lines = new Map<string, Waiter<C>[]>()
+export class CommitQueue<C extends SharedCall> {
+  readonly #waiting: QueuedCall<C>[] = []
+  readonly #lines = new Map<string, QueuedCall<C>[]>()
   /** The keys whose lines wait for a connection. */
   readonly #turns: string[] = []
   /** The running batches, each with whether it has become slow. */
@@ -40,7 +40,7 @@ export class CommitQueue<C extends Call> {
   #starting: NodeJS.Immediate | undefined
 
   constructor(
-    private readonly commit: (calls: C[]) => Promise<Ending>,
+    private readonly commit: (calls: C[]) => Promise<CommitOutcome>,
     private readonly limits: { batchSize: number; maxWaitMs: number },
   ) {}
 
@@ -76,8 +76,8 @@ export class CommitQueue<C extends Call> {
     if (waiters.length > 0) void this.#runBatch(waiters)
   }
 
-  #takeBatch(): Waiter<C>[] {
-    const batch: Waiter<C>[] = []
+  #takeBatch(): QueuedCall<C>[] {
+    const batch: QueuedCall<C>[] = []
     let size = 0
     let taken = 0
     for (const waiter of this.#waiting) {
@@ -92,7 +92,7 @@ export class CommitQueue<C extends Call> {
     return batch
   }
 
-  async #runBatch(waiters: Waiter<C>[]): Promise<void> {
+  async #runBatch(waiters: QueuedCall<C>[]): Promise<void> {
     this.#busy = waiters.length > 1
     const batch = { slow: false }
     const overtake = setTimeout(() => {
@@ -106,7 +106,7 @@ export class CommitQueue<C extends Call> {
     this.#startWork()
   }
 
-  #setAside(waiter: Waiter<C>): void {
+  #setAside(waiter: QueuedCall<C>): void {
     const { key } = waiter.call
     if (this.#lines.get(key)?.push(waiter)) return
     this.#lines.set(key, [waiter])
@@ -132,7 +132,7 @@ export class CommitQueue<C extends Call> {
   }
 
   /** A call that is running outlives its deadline, because only the transaction's end tells what to answer. */
-  async #run(waiters: Waiter<C>[]): Promise<Ending> {
+  async #run(waiters: QueuedCall<C>[]): Promise<CommitOutcome> {
     if (waiters.length === 0) return 'committed'
     for (const waiter of waiters) waiter.running = true
     const ending = await this.commit(waiters.map(({ call }) => call))
@@ -144,13 +144,13 @@ export class CommitQueue<C extends Call> {
     return ending
   }
 
-  #refuse(waiter: Waiter<C>): void {
+  #refuse(waiter: QueuedCall<C>): void {
     this.#forget(waiter)
     const message = `Waited over ${this.limits.maxWaitMs} ms for a shared commit; nothing was written`
     waiter.call.reject(new TandemError('transaction_timeout', message))
   }
 
-  #forget({ deadline }: Waiter<C>): void {
+  #forget({ deadline }: QueuedCall<C>): void {
     clearTimeout(deadline)
     this.#unanswered--
   }

@@ -2,7 +2,8 @@ import { AsyncResource } from 'node:async_hooks'
 import { isDatabaseFault, sqlState } from '../database/faults.ts'
 import { hasLeaked } from '../database/guard.ts'
 import { requireInteger, TandemError } from '../errors.ts'
-import { type Call, CommitQueue, type Ending } from './commit-queue.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
+import { type CommitOutcome, CommitQueue, type SharedCall } from './commit-queue.ts'
 import type { Outbox, TransactionOptions } from './types.ts'
 
 type Work<Tx, Result> = (tx: Tx, outbox: Outbox) => Promise<Result>
@@ -18,6 +19,14 @@ export interface SharedCommitOptions<Tx, Input, Result> {
   batchSize?: number | undefined
   /** A caller whose turn has not come by then is refused, with nothing written. Default 5 s. */
   maxWaitMs?: number | undefined
+}
+
+const OPTIONS: OptionNames<SharedCommitOptions<unknown, unknown, unknown>> = {
+  writeBatch: true,
+  key: true,
+  size: true,
+  batchSize: true,
+  maxWaitMs: true,
 }
 
 export interface SharedCommit<Tx, Input, Result> {
@@ -43,7 +52,9 @@ export function createSharedCommit<Tx, Input, Result>(
   transaction: <T>(work: Work<Tx, T>, options: TransactionOptions) => Promise<T>,
   options: SharedCommitOptions<Tx, Input, Result>,
 ): SharedCommit<Tx, Input, Result> {
-  interface Caller extends Call {
+  requireKnownOptions('sharedCommit', options, OPTIONS)
+
+  interface Caller extends SharedCall {
     input: Input
     work: Work<Tx, Result>
     scope: AsyncResource
@@ -70,7 +81,7 @@ export function createSharedCommit<Tx, Input, Result>(
     throw new TandemError('invalid_option', 'writeBatch must give one result for each input')
   }
 
-  async function commit(callers: Caller[]): Promise<Ending> {
+  async function commit(callers: Caller[]): Promise<CommitOutcome> {
     const alone = callers.length === 1 ? callers[0] : undefined
     let writing = false
     const work: Work<Tx, Result[]> = async (tx, outbox) => {

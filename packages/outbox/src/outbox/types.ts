@@ -1,16 +1,12 @@
 import type { DecisionResult } from '../held/transitions.ts'
 import type { EventType } from '../message/define-event.ts'
-import type { MessageOptions } from '../message/draft.ts'
+import type { EnqueueOptions, MessageOptions } from '../message/draft.ts'
+import type { OptionNames } from '../options.ts'
 
 export interface Enqueued {
   id: string
-  /** True when this id was already there, and nothing was written. */
+  /** True when this message's id was already there, and nothing was written. */
   duplicate: boolean
-}
-
-export interface EnqueueOptions extends MessageOptions {
-  /** Holds the message back until then. `rollback(id)` cancels it up to its release. */
-  deliverAt?: Date | undefined
 }
 
 /** A bad message throws at once, so that it fails the transaction even when the call is not awaited. */
@@ -20,9 +16,18 @@ export type Enqueue = <Data, Input = Data>(
   options?: EnqueueOptions,
 ) => Promise<Enqueued>
 
+export interface Cancelled {
+  /** `not_found`: none is scheduled, or it has gone out. `postponed`: this handler has no transaction yet. */
+  outcome: 'decided' | 'not_found' | 'postponed'
+}
+
+/** Drops the scheduled message that has this type and `replaceKey`. */
+export type Cancel = (event: EventType, replaceKey: string) => Promise<Cancelled>
+
 /** What can be done to messages inside a transaction. All of it commits or rolls back with that. */
 export interface Outbox {
   enqueue: Enqueue
+  cancel: Cancel
   /** Stores a message that stays invisible until it is committed. Its type needs a `checkBack`. */
   prepare<Data, Input = Data>(
     event: EventType<Data, Input>,
@@ -45,4 +50,10 @@ export interface TransactionOptions {
   lockTimeoutMs?: number | undefined
   /** Replaces the database's default for this transaction. */
   isolationLevel?: IsolationLevel | undefined
+}
+
+export const TRANSACTION_OPTIONS: OptionNames<TransactionOptions> = {
+  timeoutMs: true,
+  lockTimeoutMs: true,
+  isolationLevel: true,
 }

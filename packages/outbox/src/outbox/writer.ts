@@ -1,12 +1,15 @@
+import { randomUUID } from 'node:crypto'
 import { IN_ABORTED_TRANSACTION } from '../database/connection.ts'
 import { sqlState } from '../database/faults.ts'
 import { type Link, reserve, transactionEnded } from '../database/link.ts'
 import type { Value } from '../database/sql.ts'
-import type { Hold } from '../held/transitions.ts'
+import type { Cancellation, Hold } from '../held/schedule.ts'
 import type { Draft } from '../message/draft.ts'
-import type { Crowds } from './crowds.ts'
+import { explainIdConflict } from './id-conflict.ts'
+import type { KeyLockWaiters } from './key-lock-waiters.ts'
+import { idWasUsed, type LastWrite } from './last-write.ts'
 import { APPEND_MESSAGES } from './transitions.ts'
-import type { Enqueued } from './types.ts'
+import type { Cancelled, Enqueued } from './types.ts'
 
 /** A jsonb value holds 256 MB at most, and may take several times the room of its text. */
 const MAX_PART_LENGTH = 8 * 2 ** 20
@@ -18,12 +21,16 @@ interface Part {
   length: number
   isLast(): boolean
   fresh: Promise<Set<string>>
+  /** The id of a message whose caller has been told that it was written. */
+  mustBeNew?: string
 }
 
 /** The messages drafted in one tick. */
-interface Group {
+interface DraftGroup {
   parts: Part[]
   keys: Set<string>
+  /** Some of them lock a replace key, which must come after every message's key. */
+  replaces: boolean
 }
 
 /**
@@ -31,7 +38,7 @@ interface Group {
  * the application's statements at the first call, so a savepoint undoes just the messages that came after it.
  */
 export class Writer {
-  #group: Group | undefined
+  #group: DraftGroup | undefined
   readonly #writing = new Set<Promise<unknown>>()
   #count = 0
   #closed = false
@@ -40,28 +47,57 @@ export class Writer {
   #unsent: { error: unknown } | undefined
   /** What the server last refused. */
   refusal: unknown
+  /** Whether any of the messages names no cause. */
+  wroteWithoutCause = false
 
   constructor(
     private readonly link: Link,
-    private readonly crowds: Crowds | undefined,
+    private readonly keyLockWaiters: KeyLockWaiters | undefined,
+    /** It writes and cancels nothing. A rebuild's handlers have done all that before. */
+    readonly muted = false,
+    /** Only a transaction that Tandem ends has one. */
+    private readonly last?: LastWrite,
   ) {}
 
-  write({ envelope, data, sizeBytes }: Draft, hold: Hold | undefined): Promise<Enqueued> {
+  /** A message whose id `isNew` may be answered before it is written. */
+  write(draft: Draft, hold: Hold | undefined, isNew = false): Promise<Enqueued> {
+    const { envelope, data, sizeBytes, idGiven } = draft
     if (this.#closed) throw transactionEnded()
     if (this.#ended) return handled(Promise.reject(transactionEnded()))
-    this.#count++
     const id = envelope.message_id
+    if (this.muted) return Promise.resolve({ id, duplicate: false })
+    this.#count++
+    this.wroteWithoutCause ||= envelope.causation_id === null
     const head = JSON.stringify(hold ? { ...envelope, ...hold } : envelope)
-    const json = `${head.slice(0, -1)},"size_bytes":${sizeBytes},"data":${data}}`
+    const json = `${head.slice(0, -1)},"id_given":${idGiven},"size_bytes":${sizeBytes},"data":${data}}`
 
+    this.#sendKept()
+    if (isNew && !hold && !this.#group && this.last?.keep({ id, key: envelope.key, json }, this.#sendKept)) {
+      this.#beginGroup()
+      return Promise.resolve({ id, duplicate: false })
+    }
     const group = this.#group ?? this.#beginGroup()
-    const last = group.parts.at(-1)
-    const part = last?.isLast() && last.length + json.length <= MAX_PART_LENGTH ? last : this.#addPart(group)
-    part[hold ? 'held' : 'forNow'].push(json)
-    part.length += json.length
-    if (!hold && envelope.key !== null) group.keys.add(envelope.key)
+    if (hold) group.replaces ||= 'replace_key' in hold && hold.replace_key !== undefined
+    else if (envelope.key !== null) group.keys.add(envelope.key)
+    const { fresh } = this.#add(group, hold ? 'held' : 'forNow', json)
+    return handled(fresh.then((ids) => ({ id, duplicate: !ids.delete(id) })))
+  }
 
-    return handled(part.fresh.then((fresh) => ({ id, duplicate: !fresh.delete(id) })))
+  /** It goes with the held messages, and so takes effect between those that were written before and after it. */
+  cancel(cancellation: Cancellation): Promise<Cancelled> {
+    if (this.#closed) throw transactionEnded()
+    if (this.#ended) return handled(Promise.reject(transactionEnded()))
+    if (this.muted) return Promise.resolve({ outcome: 'not_found' })
+    const id = randomUUID()
+    this.#sendKept()
+    const group = this.#group ?? this.#beginGroup()
+    group.replaces = true
+    const { fresh } = this.#add(
+      group,
+      'held',
+      JSON.stringify({ ...cancellation, message_id: id, cancels: true }),
+    )
+    return handled(fresh.then((ids) => ({ outcome: ids.has(id) ? 'decided' : 'not_found' })))
   }
 
   /** For other statements on the link, whose connection may by now be in someone else's hands. */
@@ -72,42 +108,75 @@ export class Writer {
   /** The transaction has failed, perhaps under work that is still running. Its writes fail from now on. */
   end(): void {
     this.#ended = true
+    this.last?.take()
+  }
+
+  /** Waits for the writes that are under way, whose callers may have had their answer already. */
+  async settle(): Promise<void> {
+    await Promise.all(this.#writing)
   }
 
   /** Waits for every write, and says how many there were. */
   async close(): Promise<number> {
     this.#closed = true
+    this.last?.close(this.keyLockWaiters)
     if (this.#writing.size > 0) await Promise.all(this.#writing)
     if (this.#unsent) throw this.#unsent.error
     return this.#count
   }
 
-  #beginGroup(): Group {
-    this.#group = { parts: [], keys: new Set() }
-    queueMicrotask(() => {
+  readonly #sendKept = (): void => {
+    const kept = this.last?.take()
+    if (!kept) return
+    // A group's keys are sorted. Once its tick is over it goes alone, as its caller may have an order of its own.
+    const group = this.#group ?? emptyGroup()
+    if (kept.key !== null) group.keys.add(kept.key)
+    this.#add(group, 'forNow', kept.json).mustBeNew = kept.id
+  }
+
+  #beginGroup(): DraftGroup {
+    this.#group = emptyGroup()
+    // Not `queueMicrotask`, which Jest's fake timers hold back. A later message would join a statement that has gone.
+    void Promise.resolve().then(() => {
       this.#group = undefined
     })
     return this.#group
   }
 
-  #addPart({ parts, keys }: Group): Part {
+  #add(group: DraftGroup, list: 'forNow' | 'held', json: string): Part {
+    const last = group.parts.at(-1)
+    const part = last?.isLast() && last.length + json.length <= MAX_PART_LENGTH ? last : this.#addPart(group)
+    part[list].push(json)
+    part.length += json.length
+    return part
+  }
+
+  #addPart(group: DraftGroup): Part {
+    const { parts, keys } = group
     const first = parts.length === 0
     const values = (): Value[] => {
-      const waitMs = first ? (this.crowds?.join(keys) ?? null) : null
-      const allKeys = first && (parts.length > 1 || waitMs !== null) ? JSON.stringify([...keys]) : null
+      const waitMs = first ? (this.keyLockWaiters?.join(keys) ?? null) : null
+      const locksAhead = parts.length > 1 || waitMs !== null || group.replaces
+      const allKeys = first && locksAhead && keys.size > 0 ? JSON.stringify([...keys]) : null
       return [asArray(part.forNow), asArray(part.held), allKeys, waitMs]
     }
     const { rows, isLast = () => true } = reserve(this.link, APPEND_MESSAGES, values)
-    const fresh = (rows as Promise<{ id: string }[]>).then((written) => new Set(written.map(({ id }) => id)))
+    const fresh = (rows as Promise<{ id: string }[]>).then(
+      (written) => new Set(written.map(({ id }) => id)),
+      (error: unknown) => Promise.reject(explainIdConflict(error)),
+    )
     const part: Part = { forNow: [], held: [], length: 0, isLast, fresh }
     parts.push(part)
 
     const settle = (written: boolean) => {
       this.#writing.delete(settled)
-      if (first) this.crowds?.leave(keys, written)
+      if (first) this.keyLockWaiters?.leave(keys, written)
     }
     const settled: Promise<void> = fresh.then(
-      () => settle(true),
+      (ids) => {
+        if (part.mustBeNew && !ids.has(part.mustBeNew)) this.#unsent ??= { error: idWasUsed() }
+        settle(true)
+      },
       (error: unknown) => {
         const state = sqlState(error)
         if (!state) this.#unsent ??= { error }
@@ -119,6 +188,8 @@ export class Writer {
     return part
   }
 }
+
+const emptyGroup = (): DraftGroup => ({ parts: [], keys: new Set(), replaces: false })
 
 const asArray = (items: string[]) => (items.length > 0 ? `[${items.splice(0).join()}]` : null)
 

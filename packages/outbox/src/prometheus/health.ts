@@ -1,4 +1,4 @@
-import type { Registry } from 'prom-client'
+import type { Aggregator, Registry } from 'prom-client'
 import type { Relay } from '../relay/relay.ts'
 import type { Tandem } from '../tandem.ts'
 import { addGauge, seconds } from './gauge.ts'
@@ -12,16 +12,26 @@ interface BrokerUser {
 /** By gauge, not by registry, which can be cleared and used again. */
 const brokerUsers = new WeakMap<object, BrokerUser[]>()
 
-function addValue(registry: Registry, name: string, help: string, read: () => number | boolean): void {
-  addGauge(registry, name, help, [], () => [[{}, Number(read())]])
+function addValue(
+  registry: Registry,
+  name: string,
+  help: string,
+  read: () => number | boolean,
+  aggregator?: Aggregator,
+): void {
+  addGauge(registry, name, help, [], () => [[{}, Number(read())]], aggregator)
 }
 
 /** A process may hold a subscriber and a relay. They share the gauge, which is 1 while both are connected. */
 function measureBroker(registry: Registry, user: BrokerUser): void {
   const users = brokerUsers.get(registry.getSingleMetric(BROKER) ?? {}) ?? []
   if (users.push(user) > 1) return
-  addValue(registry, BROKER, '1 while the process can use the broker', () =>
-    users.every((one) => one.health().broker),
+  addValue(
+    registry,
+    BROKER,
+    '1 while the process can use the broker',
+    () => users.every((one) => one.health().broker),
+    'min',
   )
   brokerUsers.set(registry.getSingleMetric(BROKER) as object, users)
 }
@@ -34,6 +44,7 @@ export function measureSubscriber(registry: Registry, tandem: Pick<Tandem<unknow
     'tandem_unacknowledged_deliveries',
     'Deliveries not yet stored in the inbox',
     () => tandem.health().unacknowledged,
+    'sum',
   )
 }
 

@@ -56,9 +56,10 @@ export function observeMessages(registry: Registry): Observer {
       published.inc({ type, outcome })
       publishLatency.observe(seconds(latencyMs))
     },
-    settled({ subscription, type, outcome, latencyMs }) {
+    settled({ subscription, type, outcome, latencyMs, rebuilding }) {
       settled.inc({ subscription, type, outcome })
-      settleLatency.observe({ subscription }, seconds(latencyMs))
+      // The age of a message that a rebuild runs again says nothing of how long anybody waits.
+      if (!rebuilding) settleLatency.observe({ subscription }, seconds(latencyMs))
     },
   }
 }

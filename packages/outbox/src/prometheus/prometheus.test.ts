@@ -1,4 +1,4 @@
-import { Registry } from 'prom-client'
+import { AggregatorRegistry, Registry } from 'prom-client'
 import { expect, test } from 'vitest'
 import { createFixture, Ping, recordEffect, until } from '../../test/fixture.ts'
 import { createStreamRig } from '../../test/stream-rig.ts'
@@ -32,13 +32,45 @@ test('a subscriber and a relay in one process report to one registry', async () 
   await shows(registry, 'tandem_broker_connected 1')
 })
 
+test('the workers of a cluster add up to one heartbeat and one backlog, and one that lacks the broker shows', async () => {
+  const f = await createFixture()
+  await f.tandem().transaction((_tx, { enqueue }) => enqueue(Ping, { key: 'a', n: 1 }))
+  const worker = (health) => {
+    const registry = new Registry()
+    measureBacklog(registry, f.pool)
+    measureRelay(registry, { health: () => ({ refusedQueues: [], ...health }) })
+    measureSubscriber(registry, { health: () => ({ unacknowledged: 2, ...health }) })
+    return registry
+  }
+  const workers = [
+    worker({ active: true, broker: true, lastPassAt: new Date(5000) }),
+    worker({ active: false, broker: false, lastPassAt: new Date(3000) }),
+  ]
+  const cluster = async () =>
+    scrape(AggregatorRegistry.aggregate(await Promise.all(workers.map((one) => one.getMetricsAsJSON()))))
+
+  await expect
+    .poll(cluster, { timeout: 30_000 })
+    .toEqual(
+      expect.arrayContaining([
+        'tandem_relay_heartbeat_timestamp_seconds 5',
+        'tandem_relay_active 1',
+        'tandem_broker_connected 0',
+        'tandem_unacknowledged_deliveries 4',
+        'tandem_database_up 1',
+        'tandem_outbox_backlog{status="pending"} 1',
+      ]),
+    )
+})
+
 test("a subscriber's gap, resend, loss and silence show, and so does an ignored receipt", async () => {
   const t = await createStreamRig()
   const registry = new Registry()
   measureBacklog(registry, t.pool)
   await t.relay({}, { observer: observeMessages(registry) })
   await t.publish(0, 5)
-  expect((await scrape(registry)).filter((line) => line.startsWith('tandem_subscriber'))).toEqual([])
+  // The outbox waits for it from the start.
+  expect((await scrape(registry)).join('\n')).toMatch(/^tandem_subscriber_silent_seconds\S+ (?!0$)/m)
   await t.purge()
   await t.rows(`delete from tandem.outbox where data ->> 'n' = '2'`)
   const consumer = await t.consume()
@@ -95,4 +127,22 @@ test('a database that does not answer is reported as down, with no backlog, and 
   await blocker.query('rollback')
   blocker.release()
   expect(samples).toEqual(['tandem_database_up 0'])
+})
+
+test('an untaken type, an incomplete history, a conflict and a copy that is held back each have a gauge', async () => {
+  const f = await createFixture()
+  await f.rows(`
+    insert into tandem.stream_types (type, last_n, untaken, untaken_after) values ('ping', 3, 3, 0);
+    insert into tandem.subscribers (name, incomplete) values ('late', '{pong}');
+    insert into tandem.claims (name, owner, rival, refused_since, refused_at)
+    select unnest('{main,:stream}'::text[]), '', 'original', now(), now() + interval '1 hour'`)
+  const registry = new Registry()
+  measureBacklog(registry, f.pool)
+  for (const line of [
+    'tandem_untaken_messages{type="ping"} 3',
+    'tandem_subscriber_history_incomplete{subscription="late"} 1',
+    'tandem_subscription_conflict{subscription="main"} 1',
+    'tandem_sender_state{state="cloned"} 1',
+  ])
+    await shows(registry, line)
 })

@@ -41,7 +41,7 @@ test('a sweep takes nothing from behind a refused message, and reads little of a
   const client = await f.pool.connect()
   await client.query('begin')
   const swept = await client.query(
-    `select s.position, next_key from tandem.stream, tandem.sweep_outbox(epoch, 0, 500, 9999, '{}', '{busy}', null) s`,
+    `select s.position, next_key from tandem.read_outbox(0, 0, 0, 9999, '{}', 500, '{busy}') s`,
   )
   const read = await client.query(
     `select sum(pg_stat_get_xact_tuples_returned(oid))::integer from pg_class where relname like 'outbox%'`,
@@ -56,7 +56,7 @@ test('a read sets aside more of a stuck key than it meets, and nothing of anothe
   await append(f, 100, `'stuck'`)
   await append(f, 5, `'fresh'`)
   await f.rows('update tandem.outbox set waiting = true where position = 1')
-  await f.rows(`select from tandem.read_outbox(10, 9999, '{}', '{}')`)
+  await f.rows(`select from tandem.read_outbox(0, 0, 10, 9999, '{}')`)
   expect(
     await f.rows('select count(*)::integer, max(position)::integer from tandem.outbox where waiting'),
   ).toEqual([{ count: 41, max: 41 }])
@@ -71,5 +71,6 @@ test('in a subscription, one type does not wait for the flood of another', async
   tandem.subscription('main', { concurrency: 2 }).on(Ping, handler).on(Pong, handler)
   await createTestKit(tandem).deliver('main', Pong, { n: 1 })
   expect(types).toHaveLength(301)
-  expect(types.indexOf('pong')).toBeLessThan(8)
+  // The flood has the first claim, and the other type leads the second.
+  expect(types.indexOf('pong')).toBeLessThan(16)
 })

@@ -1,4 +1,4 @@
-import type { OutboxRow } from './outbox-queries.ts'
+import type { UnpublishedRow } from './outbox-queries.ts'
 
 export const BATCH_ROWS = 1000
 export const BATCH_BYTES = 4 * 2 ** 20
@@ -9,26 +9,26 @@ const ROOM_BYTES = 12 * 2 ** 20
 const FEW_LANES = 250
 
 /** A key that may have several rows on the wire gets its part of this many, since a fresh key's row waits behind them all. */
-const ALL_ABREAST = 1000
-const MIN_ABREAST = 4
+const ALL_IN_FLIGHT = 1000
+const MIN_IN_FLIGHT_PER_KEY = 4
 
 export interface LaneEvents {
-  confirmed(row: OutboxRow): void
-  refused(row: OutboxRow, error: string): void
+  confirmed(row: UnpublishedRow): void
+  refused(row: UnpublishedRow, error: string): void
   /** A read that was held back is worth making now. */
-  hungry(): void
+  wantsRows(): void
 }
 
-export interface Wire {
-  publish(row: OutboxRow, answered: (refusal?: string) => void): void
+export interface Outlet {
+  publish(row: UnpublishedRow, answered: (refusal?: string) => void): void
   /** Whether everybody who takes this row would notice a loss before it, and wait. */
-  isWatched(row: OutboxRow): boolean
+  isWatched(row: UnpublishedRow): boolean
   /** One of several on the wire was refused. None of them will be reported, and nothing more may be published. */
-  tangled(error: string): void
+  pipelineRefused(error: string): void
 }
 
 interface Lane {
-  rows: OutboxRow[]
+  rows: UnpublishedRow[]
   /** For each of the first rows, which have been published: whether the broker has confirmed it. */
   sent: { confirmed: boolean }[]
 }
@@ -47,7 +47,7 @@ export class Lanes {
 
   constructor(
     private readonly events: LaneEvents,
-    private readonly wire: Wire,
+    private readonly wire: Outlet,
   ) {}
 
   get positions(): ReadonlySet<string> {
@@ -71,7 +71,7 @@ export class Lanes {
     return [...this.#lanes.keys()]
   }
 
-  add(row: OutboxRow): void {
+  add(row: UnpublishedRow): void {
     if (row.key !== null && this.#closed.has(row.key)) return
     this.#positions.add(row.position)
     this.#bytes += row.data.length
@@ -88,15 +88,15 @@ export class Lanes {
   #send(lane: Lane): void {
     const { rows, sent } = lane
     const { isWatched } = this.wire
-    const abreast = Math.max(MIN_ABREAST, ALL_ABREAST / this.#lanes.size)
-    while (sent.length < abreast) {
+    const inFlightPerKey = Math.max(MIN_IN_FLIGHT_PER_KEY, ALL_IN_FLIGHT / this.#lanes.size)
+    while (sent.length < inFlightPerKey) {
       const row = rows[sent.length]
       const before = rows[sent.length - 1]
       if (!row || (before && !(isWatched(row) && isWatched(before)))) return
       const flight = { confirmed: false }
       sent.push(flight)
       this.wire.publish(row, (refusal) => {
-        if (refusal !== undefined && sent.length > 1) return this.wire.tangled(refusal)
+        if (refusal !== undefined && sent.length > 1) return this.wire.pipelineRefused(refusal)
         flight.confirmed = refusal === undefined
         this.#answer(lane, row, refusal)
       })
@@ -104,25 +104,25 @@ export class Lanes {
   }
 
   /** Confirms are reported in the lane's order, so no row is marked ahead of one that may yet be refused. */
-  #answer(lane: Lane, answered: OutboxRow, refusal: string | undefined): void {
+  #answer(lane: Lane, answered: UnpublishedRow, refusal: string | undefined): void {
     const { rows, sent } = lane
     const { key } = answered
     const hadRoom = this.hasRoom
     while (sent[0]?.confirmed) {
       sent.shift()
-      this.events.confirmed(this.#forget(rows.shift() as OutboxRow))
+      this.events.confirmed(this.#forget(rows.shift() as UnpublishedRow))
     }
     if (refusal !== undefined) {
       for (const row of rows.splice(0)) this.#forget(row)
       if (key !== null) this.#closed.add(key)
       this.events.refused(answered, refusal)
     }
-    if (!hadRoom && (this.hasRoom || (rows.length === 0 && this.crowded))) this.events.hungry()
+    if (!hadRoom && (this.hasRoom || (rows.length === 0 && this.crowded))) this.events.wantsRows()
     if (rows.length > 0) this.#send(lane)
     else if (key !== null) this.#lanes.delete(key)
   }
 
-  #forget(row: OutboxRow): OutboxRow {
+  #forget(row: UnpublishedRow): UnpublishedRow {
     this.#positions.delete(row.position)
     this.#bytes -= row.data.length
     return row

@@ -4,9 +4,9 @@ import type { Topology } from '../broker/topology.ts'
 /** Takes or renews the lease, and says whether this relay holds it. */
 export async function holdLease(pool: pg.Pool, holder: string, topology: Topology): Promise<boolean> {
   const { rowCount } = await pool.query(
-    `update tandem.relay set holder = $1, lease_until = now() + interval '5 seconds', topology = $2
+    `update tandem.relay set holder = $1, lease_until = now() + interval '5 seconds', exchange = $2, claimed_source = $3
      where (holder is null or holder = $1 or lease_until < now()) and coalesce(claimed_source, $3) = $3`,
-    [holder, JSON.stringify(topology), topology.source],
+    [holder, topology.exchange, topology.source],
   )
   return rowCount === 1
 }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { createFixture, Ping, until } from '../../test/fixture.ts'
-import { migrate } from '../index.ts'
 
 const send = (tandem) => tandem.transaction((_tx, { enqueue }) => enqueue(Ping, { n: 1 }))
 const published = (f, count) =>
@@ -43,15 +42,6 @@ test('of two sources that start at once on a database, one is refused, even afte
   await until(() => renamed.health().active)
 })
 
-test('a relay of 0.1.0 claims the source with its lease, and cannot take the lease of another source', async () => {
-  const f = await createFixture()
-  const takeLease = (source) =>
-    f.rows('update tandem.relay set holder = gen_random_uuid(), topology = $1', { source, subscriptions: [] })
-  await takeLease('billing')
-  await expect(takeLease('shipping')).rejects.toThrow('published as billing')
-  await expect(f.relay({ source: 'shipping' })).rejects.toThrow('published as billing')
-})
-
 test("a writer whose source is not the relay's is published all the same, and warned once", async () => {
   const f = await createFixture()
   await f.relay()
@@ -61,16 +51,4 @@ test("a writer whose source is not the relay's is published all the same, and wa
   const warnings = () => f.logs.filter((line) => line.publishedAs)
   await until(() => warnings().length)
   expect(warnings()).toMatchObject([{ level: 'warn', source: 'other', publishedAs: 'test' }])
-})
-
-test('a database on which 0.1.0 has run keeps the source that it had', async () => {
-  const f = await createFixture()
-  await f.pool.query(`
-    drop function tandem.keep_source cascade;
-    alter table tandem.relay drop column claimed_source;
-    delete from tandem.migrations where migration_name = '006_source';
-    update tandem.relay set topology = '{"source": "billing", "subscriptions": []}'`)
-  await migrate(f.url)
-  await expect(f.relay({ source: 'shipping' })).rejects.toThrow('published as billing')
-  await f.relay({ source: 'billing' })
 })

@@ -1,8 +1,9 @@
 import type pg from 'pg'
 import { sqlState } from '../database/faults.ts'
+import { prepared } from '../database/own-pool.ts'
 import { arrayOf } from '../database/sql.ts'
 import type { Envelope } from '../message/envelope.ts'
-import type { Chain, Mark } from '../stream/chain.ts'
+import type { Mark, Sequencer } from '../stream/sequencer.ts'
 
 export interface Sendable extends Envelope {
   /** The payload's JSON, which the relay never parses. */
@@ -10,7 +11,7 @@ export interface Sendable extends Envelope {
   created_at_ms: number
 }
 
-export interface OutboxRow extends Sendable {
+export interface UnpublishedRow extends Sendable {
   position: string
   /** Behind a refused message with its key, and so not to be published. */
   blocked: boolean
@@ -19,57 +20,66 @@ export interface OutboxRow extends Sendable {
 
 export interface Refusal {
   position: string
+  /** A refusal outlasts its epoch, and after a restore its position may be another message's. */
+  message_id: string
   error: string
   delay_ms: number
 }
 
 const EPOCH_ENDED = '55000'
 
-interface Reading {
-  chain: Chain<OutboxRow>
-  maxRows: number
+const READ = prepared('select * from tandem.read_outbox($1, $2, $3, $4, $5, $6, $7, $8)')
+const MARK = prepared('select tandem.mark_numbered($1, $2, $3, $4, $5, $6) as marked')
+
+export interface Reading {
+  /** How many of the oldest rows to read. */
+  oldest: number
   maxBytes: number
   inMemory: string[]
+  /** To read the first rows of other keys than those held as well, going on below the last sweep's `nextKey`. */
+  sweep: { rows: number; heldKeys: string[]; belowKey: string | null } | undefined
 }
 
-/** Undefined if the epoch has ended. */
-async function read<Row extends object>(pool: pg.Pool, call: string, reading: Reading, ...more: unknown[]) {
-  const { chain, maxRows, maxBytes, inMemory } = reading
-  const values = [chain.epoch, chain.marked, maxRows, maxBytes, arrayOf(inMemory), ...more]
+/** The next rows to publish, in order. Undefined if the epoch has ended. */
+export async function readOutbox(pool: pg.Pool, sequencer: Sequencer<UnpublishedRow>, reading: Reading) {
+  const { oldest, maxBytes, inMemory, sweep = { rows: 0, heldKeys: [], belowKey: null } } = reading
   try {
-    return (await pool.query<Row>(`select * from tandem.${call}`, values)).rows
+    const { rows } = await pool.query<UnpublishedRow & { next_key: string | null }>(READ, [
+      sequencer.epoch,
+      sequencer.marked,
+      oldest,
+      maxBytes,
+      arrayOf(inMemory),
+      sweep.rows,
+      sweep.heldKeys,
+      sweep.belowKey,
+    ])
+    return { rows: rows[0]?.position ? rows : [], nextKey: rows[0]?.next_key ?? null }
   } catch (error) {
     if (sqlState(error) === EPOCH_ENDED) return undefined
     throw error
   }
 }
 
-/** The oldest rows. */
-export const readOutbox = (pool: pg.Pool, reading: Reading) =>
-  read<OutboxRow>(pool, `read_in_epoch($1, $2, $3, $4, $5, '{}')`, reading)
-
-/** The first rows of other keys than these, and the key below which the next sweep goes on. */
-export async function sweepOutbox(
+/** Says whether the log was still as the sequencer left it. If not, nothing is marked. */
+export async function markPublished(
   pool: pg.Pool,
-  reading: Reading,
-  heldKeys: string[],
-  belowKey: string | null,
+  sequencer: Sequencer<UnpublishedRow>,
+  { run, last }: Mark<UnpublishedRow>,
+  isUntaken: (type: string) => boolean,
 ) {
-  const call = 'sweep_outbox($1, $2, $3, $4, $5, $6, $7)'
-  const rows = await read<OutboxRow & { next_key: string | null }>(pool, call, reading, heldKeys, belowKey)
-  return (
-    rows && { rows: rows.filter(({ position }) => position !== null), nextKey: rows[0]?.next_key ?? null }
-  )
-}
-
-/** Says whether the log was still as the chain left it. If not, nothing is marked. */
-export async function markPublished(pool: pg.Pool, chain: Chain<OutboxRow>, { run, last }: Mark<OutboxRow>) {
   const positions = run.map(({ row, answer }) => (answer === 'confirmed' ? row.position : 'null'))
+  const types = run.map(({ row, answer }) => (answer === 'confirmed' ? row.type : null))
+  const untaken = [...new Set(types)].filter((type) => type !== null && isUntaken(type))
   const lasts = Object.fromEntries(last.map(([subscription, { n }]) => [subscription, n]))
-  const { rows } = await pool.query<{ marked: boolean }>(
-    'select tandem.mark_numbered($1, $2, $3, $4) as marked',
-    [chain.epoch, chain.marked, arrayOf(positions), JSON.stringify(lasts)],
-  )
+  const { rows } = await pool.query<{ marked: boolean }>(MARK, [
+    sequencer.epoch,
+    sequencer.marked,
+    arrayOf(positions),
+    types,
+    JSON.stringify(lasts),
+    untaken,
+  ])
   return rows[0]?.marked === true
 }
 
@@ -78,16 +88,14 @@ export async function recordRefusals(pool: pg.Pool, refusals: Refusal[]): Promis
     `update tandem.outbox o
      set waiting = true, attempts = o.attempts + 1, last_error = r.error,
          next_attempt_at = now() + r.delay_ms * interval '1 millisecond'
-     from jsonb_to_recordset($1) as r (position bigint, error text, delay_ms integer)
-     where o.position = r.position and o.status = 'pending'`,
+     from jsonb_to_recordset($1) as r (position bigint, message_id text, error text, delay_ms integer)
+     where o.position = r.position and o.message_id = r.message_id and o.status = 'pending'`,
     [JSON.stringify(refusals)],
   )
 }
 
-/** Makes ready the rows that no longer wait for a predecessor or a time, and returns how many. */
+/** Makes ready the rows that no longer wait for a predecessor, and returns how many. */
 export async function releaseWaiting(pool: pg.Pool): Promise<number> {
-  const { rows } = await pool.query<{ released: number }>(
-    'select tandem.wake_outbox(5000) + tandem.release_scheduled(500) as released',
-  )
+  const { rows } = await pool.query<{ released: number }>('select tandem.wake_outbox(5000) as released')
   return rows[0]?.released ?? 0
 }

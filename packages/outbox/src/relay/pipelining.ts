@@ -1,4 +1,5 @@
 import type { Logger } from '../runtime/logger.ts'
+import { steadyNow } from '../runtime/time.ts'
 
 const SUSPENDED_MS = 60_000
 
@@ -12,11 +13,11 @@ export class Pipelining {
   ) {}
 
   get on(): boolean {
-    return this.wanted && Date.now() >= this.#resumesAtMs
+    return this.wanted && steadyNow() >= this.#resumesAtMs
   }
 
   suspend(error: string): void {
     if (this.on) this.logger.warn({ error, forMs: SUSPENDED_MS }, 'pipelining suspended after a refusal')
-    this.#resumesAtMs = Date.now() + SUSPENDED_MS
+    this.#resumesAtMs = steadyNow() + SUSPENDED_MS
   }
 }

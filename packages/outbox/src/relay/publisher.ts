@@ -1,102 +1,139 @@
+import type { Span } from '@opentelemetry/api'
 import type { ConfirmChannel, Options } from 'amqplib'
 import { streamExchange } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
 import type { Topology } from '../broker/topology.ts'
 import { CONTENT_TYPE, toCloudEvent } from '../message/cloud-event.ts'
+import { traceHeaders, UNSAMPLED } from '../message/trace-headers.ts'
 import { describeError } from '../runtime/describe-error.ts'
+import { steadyNow } from '../runtime/time.ts'
 import { endSpan, startSpan, traceparentOf } from '../runtime/tracing.ts'
-import { LINK_HEADER, MARKER_HEADER, MARKER_TYPE } from '../stream/link.ts'
-import type { OutboxRow, Sendable } from './outbox-queries.ts'
+import { INCOMPLETE_HEADER, LINK_HEADER, MARKER_HEADER, MARKER_TYPE, withHome } from '../stream/link.ts'
+import type { BrokerLimits, Forbidden } from './broker-limits.ts'
+import type { Sendable, UnpublishedRow } from './outbox-queries.ts'
 
 const CONFIRM_TIMEOUT_MS = 15_000
+const RETRY_FORBIDDEN_MS = 5000
+/** A nack gives no reason, and names no queue. */
+const NOT_ACCEPTED =
+  'The broker did not accept the message. A queue that takes this type is full and has overflow: reject-publish, ' +
+  'or is down. It may be the queue of another program: see rabbitmqctl list_queues name messages policy state'
 
-/**
- * The broker tells its size limit only by closing the channel, which fails every message on it. With the
- * limit known, the next connection refuses just the large one. It is forgotten in case it gets raised.
- */
-export class SizeLimit {
-  #bytes = Infinity
-  #learnedAt = 0
+/** Nothing for a confirm. `unrouted` says that the refusal is only that no queue took the message. */
+type Answered = (refusal?: string, unrouted?: boolean) => void
 
-  get bytes(): number {
-    return Date.now() - this.#learnedAt < 60_000 ? this.#bytes : Infinity
-  }
-
-  learnFrom = (error: Error): void => {
-    const bytes = /larger than .*max size (\d+)/.exec(error.message)?.[1]
-    if (!bytes) return
-    this.#bytes = Number(bytes)
-    this.#learnedAt = Date.now()
-  }
-}
+/** The message as its subscribers see it, who continue the trace from this span. */
+const under = (span: Span | undefined, row: Sendable): Sendable =>
+  span ? { ...row, traceparent: traceparentOf(span) ?? row.traceparent } : row
 
 /** Publishes on one confirm channel, and turns each of the broker's ways to say no into a refusal. */
 export class Publisher {
   readonly #returned = new Set<string>()
   readonly #unrouted = new Set<string>()
-  readonly #unsubscribed: Set<string>
   /** One for all publishes. amqplib encodes it at once, but makes it a prototype, which is slow for a new object. */
   readonly #headers: Record<string, string | undefined> = {}
   /** When each unconfirmed message was sent, oldest first. */
-  readonly #unconfirmed = new Map<OutboxRow, number>()
+  readonly #unconfirmed = new Map<UnpublishedRow, number>()
   #blockedAt = 0
 
   constructor(
     readonly session: Session,
     private readonly channel: ConfirmChannel,
     private readonly topology: Topology,
-    private readonly sizeLimit: SizeLimit,
+    private readonly home: string,
+    private readonly limits: BrokerLimits,
     /** Why a queue that takes this type cannot be used, if one cannot. */
     private readonly obstacleTo: (type: string) => string | undefined,
   ) {
-    this.#unsubscribed = new Set(topology.unsubscribedTypes)
-    // An unroutable message is returned first, and then confirmed like any other.
-    channel.on('return', ({ properties, fields }) => {
-      this.#returned.add(properties.messageId)
-      this.#unrouted.add(fields.routingKey)
-    })
-    channel.on('error', sizeLimit.learnFrom)
+    this.#listenTo(channel)
     const watchdog = setInterval(() => this.#checkProgress(), 1000)
     session.failed.catch(() => clearInterval(watchdog))
   }
 
   /**
-   * Calls `number` for the row's links if it goes on the wire. Calls `answered` with the refusal, or with nothing
-   * for a confirm. If the session ends first, never.
+   * Calls `number` for the row's links if it goes on the wire. Calls `answered` unless the session ends first.
    */
-  publish(row: OutboxRow, number: () => string | undefined, answered: (refusal?: string) => void): void {
+  publish(
+    row: UnpublishedRow,
+    mandatory: boolean,
+    number: () => string | undefined,
+    answered: Answered,
+  ): void {
+    const forbidden = this.limits.forbidding(row.type)
+    const publishOn = (channel: ConfirmChannel, answer: Answered) =>
+      this.#publishOn(channel, row, mandatory, number, answer)
+    if (!forbidden) publishOn(this.channel, answered)
+    else if (steadyNow() - forbidden.triedAtMs < RETRY_FORBIDDEN_MS) answered(forbidden.error)
+    else this.#tryForbidden(forbidden, publishOn, answered).catch(this.session.fail)
+  }
+
+  /** On a channel of its own, which the broker may close. */
+  async #tryForbidden(
+    forbidden: Forbidden,
+    publishOn: (channel: ConfirmChannel, answer: Answered) => void,
+    answered: Answered,
+  ): Promise<void> {
+    forbidden.triedAtMs = steadyNow()
+    const channel = await this.session.own(this.session.connection.createConfirmChannel())
+    let isClosed = false
+    this.#listenTo(channel).on('error', () => {
+      isClosed = true
+    })
+    publishOn(channel, (refusal, unrouted) => {
+      if (isClosed) return answered(forbidden.error)
+      this.limits.allow(forbidden)
+      channel.close().catch(() => {})
+      answered(refusal, unrouted)
+    })
+  }
+
+  #listenTo(channel: ConfirmChannel): ConfirmChannel {
+    // An unroutable message is returned first, and then confirmed like any other.
+    channel.on('return', ({ properties, fields }) => {
+      this.#returned.add(properties.messageId)
+      this.#unrouted.add(fields.routingKey)
+    })
+    return channel.on('error', this.limits.learnFrom)
+  }
+
+  #publishOn(
+    channel: ConfirmChannel,
+    row: UnpublishedRow,
+    mandatory: boolean,
+    number: () => string | undefined,
+    answered: Answered,
+  ): void {
     const { source, exchange } = this.topology
     const span = startSpan(row, { exchange })
-    const answer = (refusal?: string) => {
+    const answer: Answered = (refusal, unrouted) => {
       this.#unconfirmed.delete(row)
-      endSpan(span, refusal)
-      if (!this.session.ended.aborted) answered(refusal)
+      endSpan(span, unrouted ? undefined : refusal)
+      if (!this.session.ended.aborted) answered(refusal, unrouted)
     }
     try {
       // Any one queue satisfies the broker, so a confirm says nothing of the unusable one, and the message
       // must stay in the outbox. The other queues get its first attempt, and are spared the retries.
       const obstacle = this.obstacleTo(row.type)
       if (obstacle && row.attempts > 0) throw new Error(obstacle)
-      const body = toCloudEvent(
-        span ? { ...row, traceparent: traceparentOf(span) ?? row.traceparent } : row,
-        source,
-      )
-      const limit = this.sizeLimit.bytes
+      const traced = under(span, row)
+      const body = toCloudEvent(traced, source)
+      const limit = this.limits.maxBytes
       if (body.length > limit)
         throw new Error(`The message is ${body.length} bytes, over the broker's limit of ${limit}`)
-      this.#headers[LINK_HEADER] = number()
+      const links = number()
+      this.#headers[LINK_HEADER] = links && withHome(links, this.home)
       const properties = {
-        headers: this.#headers,
+        headers: Object.assign(this.#headers, traceHeaders(traced)),
         messageId: row.message_id,
         contentType: CONTENT_TYPE,
         persistent: true,
-        mandatory: !this.#unsubscribed.has(row.type),
+        mandatory,
       }
-      this.#unconfirmed.set(row, Date.now())
-      this.channel.publish(exchange, row.type, body, properties, (error) => {
+      this.#unconfirmed.set(row, steadyNow())
+      channel.publish(exchange, row.type, body, properties, (error) => {
         if (this.#returned.delete(row.message_id))
-          answer(obstacle ?? `No queue is bound to ${row.type} on exchange ${exchange}`)
-        else answer(error ? 'The broker did not accept the message' : obstacle)
+          answer(obstacle ?? `No queue is bound to ${row.type} on exchange ${exchange}`, !obstacle)
+        else answer(error ? NOT_ACCEPTED : obstacle)
       })
     } catch (error) {
       answer(describeError(error).error)
@@ -107,28 +144,41 @@ export class Publisher {
    * Sends to one subscription's queue, in order with what `publish` sends, and resolves on the broker's answer.
    * A refusal is just one more loss, which the subscriber's next receipt shows.
    */
-  sendTo(subscription: string, links: string, content: Sendable | { markerAtMs: number }): Promise<unknown> {
+  sendTo(
+    subscription: string,
+    links: string,
+    content: Sendable | { markerAtMs: number; incomplete: boolean },
+  ): Promise<unknown> {
     const { source, exchange } = this.topology
-    const headers: Record<string, string> = { [LINK_HEADER]: links }
-    const send = (body: Buffer, properties: Options.Publish) =>
-      new Promise((answered) =>
-        this.session.ended.aborted
-          ? answered(undefined)
-          : this.channel.publish(
-              streamExchange(exchange),
-              subscription,
-              body,
-              { ...properties, headers },
-              answered,
-            ),
-      )
+    const send = (body: Buffer, properties: Options.Publish, more: object) =>
+      new Promise((answered) => {
+        if (this.session.ended.aborted) return answered(undefined)
+        const headers = { [LINK_HEADER]: links, ...more }
+        this.channel.publish(
+          streamExchange(exchange),
+          subscription,
+          body,
+          { ...properties, headers },
+          answered,
+        )
+      })
     if ('markerAtMs' in content) {
-      headers[MARKER_HEADER] = `${content.markerAtMs}`
-      // An intake of 0.1.0 parks a marker that has no id, and keeps a row for each id.
-      return send(Buffer.alloc(0), { type: MARKER_TYPE, messageId: 'stream' })
+      return send(
+        Buffer.alloc(0),
+        { type: MARKER_TYPE, messageId: 'stream' },
+        {
+          ...UNSAMPLED,
+          [MARKER_HEADER]: `${content.markerAtMs}`,
+          [INCOMPLETE_HEADER]: content.incomplete ? 'true' : undefined,
+        },
+      )
     }
+    const span = startSpan(content, { exchange })
+    const traced = under(span, content)
     const properties = { messageId: content.message_id, contentType: CONTENT_TYPE, persistent: true }
-    return send(toCloudEvent(content, source), properties)
+    return send(toCloudEvent(traced, source), properties, traceHeaders(traced)).then((refused) =>
+      endSpan(span, refused ? NOT_ACCEPTED : undefined),
+    )
   }
 
   /** The types that reached no queue since this was last asked. */
@@ -140,15 +190,15 @@ export class Publisher {
 
   /** A message that the broker would close the channel for. */
   isTooLarge(row: Sendable): boolean {
-    const limit = this.sizeLimit.bytes
+    const limit = this.limits.maxBytes
     return limit < Infinity && toCloudEvent(row, this.topology.source).length > limit
   }
 
   /** Confirms have no timeout of their own. An alarm is waited out: another connection would stall too. */
   #checkProgress(): void {
-    if (this.session.blocked) this.#blockedAt = Date.now()
+    if (this.session.blocked) this.#blockedAt = steadyNow()
     const [oldest = Infinity] = this.#unconfirmed.values()
-    if (Date.now() - Math.max(oldest, this.#blockedAt) > CONFIRM_TIMEOUT_MS) {
+    if (steadyNow() - Math.max(oldest, this.#blockedAt) > CONFIRM_TIMEOUT_MS) {
       this.session.fail(new Error(`The broker left a message unconfirmed for ${CONFIRM_TIMEOUT_MS} ms`))
     }
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Channel } from 'amqplib'
 import type { Broker } from '../broker/broker.ts'
 import { type Declarer, Refused } from '../broker/declarer.ts'
-import { type Layout, receiptsLayout, streamExchange } from '../broker/layout.ts'
+import { type Layout, probeKey, receiptsLayout, streamExchange } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
 import type { Topology } from '../broker/topology.ts'
 import { describeError } from '../runtime/describe-error.ts'
@@ -20,6 +20,7 @@ interface ListenerOptions {
 export class ReceiptListener {
   readonly #declarer: Declarer
   readonly #layout: Layout
+  readonly #probeKey: string
   #channel: Channel | undefined
   #attempt: Promise<void> | undefined
   /** Why the broker does not allow it. */
@@ -28,16 +29,14 @@ export class ReceiptListener {
   constructor(private readonly options: ListenerOptions) {
     const { session, broker, topology } = options
     this.#declarer = broker.declarer(session)
-    this.#layout = receiptsLayout(
-      topology,
-      broker.queueType,
-      this.#declarer.mayDeclare ? randomUUID() : undefined,
-    )
+    const own = this.#declarer.mayDeclare ? randomUUID() : undefined
+    this.#layout = receiptsLayout(topology, broker.queueType, own)
+    this.#probeKey = probeKey(own)
   }
 
   /** False only after a refusal. A queue that was deleted is back in a moment, and is no reason to drop links. */
   get allowed(): boolean {
-    return this.error === undefined
+    return this.options.broker.usesReceipts && this.error === undefined
   }
 
   /** Call it again and again: it restores what somebody deleted, and notices a right that has been granted. */
@@ -56,12 +55,13 @@ export class ReceiptListener {
   }
 
   async #listen(): Promise<void> {
-    const { topology, logger } = this.options
+    const { broker, topology, logger } = this.options
+    if (!broker.usesReceipts) return
     try {
       await this.#declarer.require(this.#layout)
       if (!this.#channel) {
         await this.#consume()
-        await this.#declarer.requireWrite(streamExchange(topology.exchange))
+        await this.#declarer.requireWrite(streamExchange(topology.exchange), this.#probeKey)
       }
       this.error = undefined
     } catch (error) {
@@ -83,7 +83,7 @@ export class ReceiptListener {
     })
     const consuming = channel.consume(
       queue,
-      (delivery) => (delivery ? heard(delivery.content) : void this.stop()),
+      (delivery) => (delivery ? delivery.content.length > 0 && heard(delivery.content) : void this.stop()),
       {
         noAck: true,
       },

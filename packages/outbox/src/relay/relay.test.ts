@@ -1,7 +1,8 @@
 import { HTTP } from 'cloudevents'
 import { expect, test } from 'vitest'
 import { createFixture, Ping, Pong, range, recordEffect, until } from '../../test/fixture.ts'
-import { fixed, parseTopology, queueName, Rejection } from '../index.ts'
+import { createAdmin } from '../admin/index.ts'
+import { defineEvent, fixed, parseTopology, queueName, Rejection } from '../index.ts'
 
 test('a row written in SQL goes out as a valid CloudEvent, persistent, with its numbers exact', async () => {
   const f = await createFixture()
@@ -61,31 +62,6 @@ test('with two relays, three consumers and failing handlers, each key is applied
   for (const key of keys) expect(await f.effects(key)).toEqual(range(40))
 })
 
-test('an unroutable message holds only its key, shows why, and goes on in order once it has a queue', async () => {
-  const f = await createFixture()
-  const tandem = f.tandem()
-  await tandem.transaction(async (_tx, { enqueue }) => {
-    void enqueue(Pong, { key: 'a', n: 0 })
-    for (const n of range(100)) void enqueue(Ping, { key: 'a', n: n + 1 })
-    void enqueue(Ping, { key: 'b', n: 0 })
-  })
-  await f.relay()
-  await until(() => f.count(`tandem.outbox where status = 'published'`))
-  await until(() =>
-    f.count(`tandem.outbox where last_error like 'No queue is bound to pong%' and attempts > 1`),
-  )
-  expect(await f.rows(`select key from tandem.outbox where status = 'published'`)).toEqual([{ key: 'b' }])
-
-  tandem
-    .subscription('main')
-    .on(Ping, { handle() {} })
-    .on(Pong, { handle() {} })
-  await tandem.start()
-  await until(async () => (await f.count('tandem.inbox')) === 102)
-  const arrived = await f.rows(`select data from tandem.inbox where key = 'a' order by position`)
-  expect(arrived.map((row) => row.data.n)).toEqual(range(101))
-})
-
 test('a type that needs no subscriber is published all the same', async () => {
   const f = await createFixture()
   await f.relay({ unsubscribedTypes: ['pong'] })
@@ -130,4 +106,39 @@ test('a topology file may have a BOM and CRLF, and a bad one names its fault', (
   expect(() => parseTopology(text({ subscriptions: [...subscriptions, ...subscriptions] }))).toThrow(
     'names b twice',
   )
+})
+
+test('a row that the relay may have read cannot be discarded, and one that it cannot have is never sent', async () => {
+  const f = await createFixture()
+  const relay = await f.relay()
+  await until(() => relay.health().active)
+  const admin = createAdmin({ name: 'test', pool: f.pool })
+  const discard = () => admin.act('outbox', 'discard', { key: 'a' }, { actor: 'ann' })
+  // The relay can neither mark nor be seen to finish, so the row stays pending while it holds it.
+  const blocker = await f.pool.connect()
+  await blocker.query('begin; select from tandem.stream for update')
+  await f.rows(`select tandem.enqueue('ping', 'a', '{}')`)
+  const whileRunning = await discard().finally(() => blocker.release(true))
+  expect(whileRunning).toMatchObject({
+    changed: 0,
+    refused: [{ reason: expect.stringContaining('stop the relay') }],
+  })
+  await until(() => f.count(`tandem.outbox where status = 'published'`))
+
+  await relay.stop()
+  await f.rows(`select tandem.enqueue('ping', 'a', '{}')`)
+  expect(await discard()).toMatchObject({ changed: 1 })
+})
+
+test('a payload counts at the size to which PostgreSQL writes its numbers out', async () => {
+  const f = await createFixture()
+  const Numbers = defineEvent('numbers', {})
+  const send = (data) => f.tandem().transaction((_tx, { enqueue }) => enqueue(Numbers, data))
+  for (const number of [1e308, 1e-300])
+    await expect(send(Array(4000).fill(number))).rejects.toThrow('over the payload limit')
+  await send([1e308, 5e-324, '1e+308'.repeat(4000)])
+  const [{ counted, stored }] = await f.rows(
+    'select size_bytes as counted, octet_length(data::text) as stored from tandem.outbox',
+  )
+  expect(Math.abs(counted - stored)).toBeLessThan(20)
 })

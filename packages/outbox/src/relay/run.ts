@@ -1,33 +1,42 @@
 import { randomUUID } from 'node:crypto'
 import type { Broker } from '../broker/broker.ts'
+import { Claims, STREAM_CLAIM } from '../broker/claims.ts'
 import type { Declarer, QueueReport } from '../broker/declarer.ts'
 import { layoutOf } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
 import type { Topology } from '../broker/topology.ts'
 import type { Pool } from '../database/pool.ts'
+import { pgSql } from '../database/sql.ts'
 import { createListener } from '../database/wake-ups.ts'
+import { releaseScheduled } from '../held/transitions.ts'
+import { repairSchema } from '../migrations/schema.ts'
 import { createHeartbeat } from '../runtime/heartbeat.ts'
 import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import type { Observer } from '../runtime/observer.ts'
-import { createRetention, outboxExpiries } from '../runtime/retention.ts'
+import { createOutboxRetention } from '../runtime/retention.ts'
 import { atMost, pause } from '../runtime/time.ts'
+import { BrokerLimits } from './broker-limits.ts'
 import { Epoch } from './epoch.ts'
 import type { LaneEvents } from './lanes.ts'
 import { holdLease, releaseLease, reportQueues } from './lease.ts'
 import { releaseWaiting } from './outbox-queries.ts'
 import { Pipelining } from './pipelining.ts'
-import { Publisher, SizeLimit } from './publisher.ts'
-import { Pump } from './pump.ts'
+import { PublishLoop } from './publish-loop.ts'
+import { Publisher } from './publisher.ts'
+import { cleanUpBroker, readQueues, type SubscriberQueues } from './queues.ts'
 import { ReceiptListener } from './receipt-listener.ts'
 import { Resender } from './resender.ts'
-import { beginStream, subscriptionsInForce, tidyBroker } from './subscribers.ts'
+import { claimSource } from './source.ts'
+import { StreamClaim } from './stream-claim.ts'
+import { beginStream } from './subscribers.ts'
 
 interface RunOptions {
   pool: Pool
   broker: Broker
+  amqpUrl: string
   topology: Topology
-  retentionDays: number
+  retentionDays: number | undefined
   pipelineKeys: boolean
   logger: Logger
   observer: Observer
@@ -37,6 +46,7 @@ interface RunOptions {
 export function createRun({
   pool,
   broker,
+  amqpUrl,
   topology,
   retentionDays,
   pipelineKeys,
@@ -44,28 +54,39 @@ export function createRun({
   observer,
 }: RunOptions) {
   const holder = randomUUID()
-  const sizeLimit = new SizeLimit()
+  const limits = new BrokerLimits()
   const pipelining = new Pipelining(pipelineKeys, logger)
-  let link:
-    | { session: Session; declarer: Declarer; publisher: Publisher; receipts: ReceiptListener }
+  let connected:
+    | {
+        session: Session
+        declarer: Declarer
+        locker: Declarer
+        publisher: Publisher
+        receipts: ReceiptListener
+      }
     | undefined
-  let subscriptions = topology.subscriptions
+  const { exchange, unsubscribedTypes: unsubscribed } = topology
+  let known: SubscriberQueues = { named: topology.subscriptions, learned: [] }
   let refused: QueueReport[] = []
+  const claims = new Claims(pool, topology.source, logger, amqpUrl)
+  const streamClaim = new StreamClaim(pool, claims, exchange, logger)
 
   async function ensureQueues(declarer: Declarer, unrouted = new Set<string>()) {
-    const layout = layoutOf({ ...topology, subscriptions }, broker.queueType)
-    const queues = await declarer.ensure(layout, (type) => unrouted.has(type))
+    const layout = (subscriptions: Topology['subscriptions']) =>
+      layoutOf({ exchange, subscriptions }, broker.queueType)
+    const suspect = (type: string) => unrouted.has(type)
+    const queues = await declarer.ensure(layout(known.named), suspect)
     for (const { queue, error } of queues) {
-      const known = refused.find((one) => one.queue === queue)?.error
-      if (error && error !== known) logger.error({ queue, error }, 'queue refused by the broker')
-      if (known && !error) logger.info({ queue }, 'queue accepted by the broker')
+      const before = refused.find((one) => one.queue === queue)?.error
+      if (error && error !== before) logger.error({ queue, error }, 'queue refused by the broker')
+      if (before && !error) logger.info({ queue }, 'queue accepted by the broker')
     }
     refused = queues.filter(({ error }) => error)
-    return queues
+    return [...queues, ...(await declarer.watch(layout(known.learned), suspect))]
   }
 
   const takes = (subscription: string, type: string) =>
-    subscriptions.some(({ name, types }) => name === subscription && types.includes(type))
+    known.named.some(({ name, types }) => name === subscription && types.includes(type))
   const obstacleTo = (type: string) => refused.find(({ subscription }) => takes(subscription, type))?.error
 
   const stayConnected = (stopping: AbortSignal) =>
@@ -75,95 +96,121 @@ export function createRun({
       // A relay connects even while its database is away, and then goes by what it knew.
       await readSubscriptions().catch(() => {})
       await ensureQueues(declarer)
-      const publisher = new Publisher(session, channel, topology, sizeLimit, obstacleTo)
+      const publisher = new Publisher(session, channel, topology, broker.homeOf(exchange), limits, obstacleTo)
       const receipts = new ReceiptListener({ session, broker, topology, logger, heard: resender.hear })
-      link = { session, declarer, publisher, receipts }
+      connected = { session, declarer, locker: broker.declarer(session), publisher, receipts }
       logger.info({ exchange: topology.exchange }, 'relay connected to the broker')
       lease.wake()
-      pump.wake()
+      publishing.wake()
       await session.failed.finally(() => {
-        link = undefined
-        pump.epoch?.end()
+        connected = undefined
+        publishing.epoch?.end()
       })
     })
 
   async function readSubscriptions() {
-    subscriptions = await subscriptionsInForce(pool, topology)
+    known = await readQueues(pool, topology)
   }
 
   async function beginEpoch(events: LaneEvents) {
-    if (!link) return undefined
-    const { publisher, receipts } = link
+    if (!connected) return undefined
+    const { publisher, receipts } = connected
     await receipts.listen()
-    const begun = await beginStream(pool, holder, topology)
+    const requests = resender.takeRequests()
+    const begun = await beginStream(pool, holder, topology, requests, broker.usesReceipts)
     inspection.wake()
-    return begun && new Epoch({ pool, begun, publisher, events, pipelining, linked: () => receipts.allowed })
+    if (!begun) return undefined
+    const linked = () => receipts.allowed
+    const epoch = new Epoch({ pool, begun, publisher, events, pipelining, linked, unsubscribed })
+    resender.greet(epoch, requests)
+    return epoch
   }
 
   // A relay without a broker lets its lease lapse, in case another can reach one.
   async function renewLease() {
-    const active = link !== undefined && (await holdLease(pool, holder, topology))
-    if (active === pump.active) return
-    pump.active = active
+    const active =
+      connected !== undefined &&
+      (await streamClaim.seek(connected.locker)) &&
+      (await holdLease(pool, holder, topology))
+    if (active === publishing.active) return
+    publishing.active = active
     logger.info({}, active ? 'relay is active' : 'relay stands by')
     heartbeat.wake()
+    retention.wake()
     inspection.wake()
   }
 
   // Declaring again restores a queue or binding that somebody deleted, and reports each queue's depth.
   async function inspectQueues(stopping: AbortSignal) {
-    if (!link || link.session.blocked) return
-    const { session, declarer, publisher, receipts } = link
-    await (pump.active ? receipts.listen() : receipts.stop())
-    if (!pump.active && refused.length === 0) return
+    if (!connected || connected.session.blocked) return
+    const { session, declarer, locker, publisher, receipts } = connected
+    if (claims.isAdmitted(STREAM_CLAIM)) {
+      if (claims.areFresh) await streamClaim.keep(locker, holder)
+      else await locker.unlock()
+    }
+    await (publishing.active ? receipts.listen() : receipts.stop())
+    if (!publishing.active && refused.length === 0) return
     await readSubscriptions()
-    if (pump.active) await tidyBroker(pool, declarer, topology.exchange, logger)
+    if (publishing.active) await cleanUpBroker(pool, declarer, exchange, logger)
     const queues = await ensureQueues(declarer, publisher.takeUnrouted()).catch(session.fail)
-    if (queues && pump.active) await reportQueues(pool, queues)
+    if (queues && publishing.active) await reportQueues(pool, queues)
     await pause(250, stopping)
   }
 
+  let busyKeys: string[] = []
   async function release() {
-    const released = pump.active && (await releaseWaiting(pool)) > 0
-    if (released) pump.wake()
-    return released
+    if (!publishing.active) return false
+    const woken = await releaseWaiting(pool)
+    const scheduled = await releaseScheduled(pgSql(pool), busyKeys)
+    busyKeys = scheduled.more ? scheduled.busyKeys : []
+    if (woken + scheduled.released > 0) publishing.wake()
+    return woken > 0 || scheduled.more
   }
 
+  const isConnected = () => connected !== undefined && !connected.session.blocked
   const health = () => ({
-    broker: link !== undefined && !link.session.blocked,
-    brokerError: link ? refused[0]?.error : broker.lastError,
+    broker: isConnected() && !streamClaim.error,
+    brokerError: connected ? (streamClaim.error ?? refused[0]?.error) : broker.lastError,
     refusedQueues: refused.map(({ queue }) => queue),
-    streamError: link?.receipts.error,
-    active: pump.active,
-    lastPassAt: pump.lastPassAt,
+    streamError: connected?.receipts.error,
+    active: publishing.active,
+    lastPassAt: publishing.lastPassAt,
   })
   const connection = new Loop({ duty: 'publish', logger, everyMs: 0, pass: stayConnected })
   const lease = new Loop({ duty: 'relay lease', logger, everyMs: 1000, pass: renewLease })
   const inspection = new Loop({ duty: 'inspect queues', logger, everyMs: 3000, pass: inspectQueues })
-  const pump = new Pump({ pool, logger, observer, beginEpoch, onRefusal: inspection.wake })
-  const resender: Resender = new Resender({ pool, logger, observer, epoch: () => pump.epoch })
+  const publishing = new PublishLoop({ pool, logger, observer, beginEpoch, onRefusal: inspection.wake })
+  const resender: Resender = new Resender({ pool, logger, observer, epoch: () => publishing.epoch })
   const heartbeat = createHeartbeat(pool, logger, {
     role: 'relay',
     source: topology.source,
-    details: () => ({ ...health(), receipts: true }),
+    // Status has its own words for a copy, and must not blame the broker.
+    details: () => ({ ...health(), broker: isConnected(), receipts: broker.usesReceipts }),
+    forgotten: () => repairSchema(pool).then(() => claimSource(pool, topology.source)),
   })
+  const retention = createOutboxRetention(pool, logger, retentionDays, () => publishing.active)
   const duties = [
     lease,
+    claims,
     inspection,
     heartbeat,
     resender,
     new Loop({ duty: 'release waiting', logger, everyMs: 500, pass: release }),
-    createListener(pool, logger, { outbox: pump.wake }),
-    createRetention(pool, logger, outboxExpiries(retentionDays)),
+    createListener(pool, logger, { outbox: publishing.wake }),
+    retention,
   ]
 
   return {
     health,
+    wake() {
+      if (publishing.active) publishing.wake()
+      return publishing.active
+    },
     start() {
-      for (const duty of [pump, connection, ...duties]) duty.start()
+      for (const duty of [publishing, connection, ...duties]) duty.start()
     },
     async stop() {
-      await atMost(3000, Promise.allSettled([pump.stop(2000), ...duties.map((duty) => duty.stop())]))
+      await atMost(3000, Promise.allSettled([publishing.stop(2000), ...duties.map((duty) => duty.stop())]))
       await atMost(1500, Promise.allSettled([connection.stop(), releaseLease(pool, holder)]))
     },
   }

@@ -18,7 +18,7 @@ export async function claimSource(pool: pg.Pool, source: string): Promise<void> 
   throw new TandemError(
     'source_conflict',
     `This database's outbox is published as ${claimed}, so a relay of ${source} cannot run on it. Give ` +
-      `${source} a database of its own, or add its subscriptions to the topology of ${claimed}. To rename ` +
+      `${source} a database of its own, or let the relay of ${claimed} publish for both. To rename ` +
       `the source, stop the writers, let the outbox drain, stop the relays, and run: ` +
       `update tandem.relay set claimed_source = '${source}'`,
   )
@@ -41,8 +41,8 @@ export function createSourceCheck(pool: pg.Pool, source: string, logger: Logger)
       logger.warn({ source, publishedAs }, "messages go out under the source of this database's relay")
   }
   return () => {
-    if (Date.now() < checkAt) return
-    checkAt = Date.now() + RECHECK_MS
+    if (performance.now() < checkAt) return
+    checkAt = performance.now() + RECHECK_MS
     check().catch(() => {})
   }
 }

@@ -1,7 +1,11 @@
+// Background work is a loop that repeats one duty, and that no failure ends. This folder has what such work needs
+// besides: clocks, logs, spans, the heartbeat and retention.
+
 import { setMaxListeners } from 'node:events'
 import { describeError } from './describe-error.ts'
 import type { Logger } from './logger.ts'
 import { backoffMs, pause } from './time.ts'
+import { untraced } from './tracing.ts'
 
 /** The pace of a loop that something else wakes. */
 export const WHEN_WOKEN = 3_600_000
@@ -33,7 +37,7 @@ export class Loop {
   }
 
   start(): void {
-    this.#running ??= this.#run()
+    this.#running ??= untraced(() => this.#run())
   }
 
   /** Asks for a pass that begins after this call. Many calls make one pass. */
@@ -55,7 +59,7 @@ export class Loop {
     let lastError = ''
     while (!signal.aborted) {
       this.#woken = false
-      const startedAt = Date.now()
+      const startedAt = performance.now()
       try {
         const more = await pass(signal)
         if (failures > 0) logger.info({ duty }, 'background duty recovered')
@@ -64,7 +68,7 @@ export class Loop {
       } catch (thrown) {
         if (signal.aborted) return
         // A pass that holds a connection ends only by failing. After a long one, this is a new failure.
-        if (Date.now() - startedAt > 30_000) failures = 0
+        if (performance.now() - startedAt > 30_000) failures = 0
         const { error } = describeError(thrown)
         if (failures === 0 || error !== lastError)
           logger.warn({ duty, error }, 'background duty failed, retrying')

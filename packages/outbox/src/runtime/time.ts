@@ -18,53 +18,73 @@ export async function atMost(ms: number, work: Promise<unknown>): Promise<void> 
   ended.abort()
 }
 
+/** The deadlines that each signal cancels. They share one listener, since a listener is dear to add and to remove. */
+const cancelledBy = new WeakMap<AbortSignal, Set<Deadline>>()
+
 /** A time limit for work that may never return. It can be set anew for each of the work's stages. */
 export class Deadline {
-  readonly #controller = new AbortController()
-  readonly #passed: Promise<never>
+  passed = false
+  reason: unknown
+  #controller: AbortController | undefined
+  readonly #racing: ((reason: unknown) => void)[] = []
   #timer: NodeJS.Timeout | undefined
-  #abort!: (reason: unknown) => void
   #cleared = false
 
   /** `onPassed` runs before the work learns of it. `cancel` makes the deadline pass at once. */
   constructor(
     private readonly cancel?: AbortSignal,
-    onPassed?: () => void,
+    private readonly onPassed?: () => void,
   ) {
-    cancel?.throwIfAborted()
-    this.#passed = new Promise((_resolve, reject) => {
-      this.#abort = (reason) => {
-        this.clear()
-        onPassed?.()
-        reject(reason)
-        this.#controller.abort(reason)
-      }
+    if (!cancel) return
+    cancel.throwIfAborted()
+    if (cancelledBy.get(cancel)?.add(this)) return
+    const deadlines = new Set<Deadline>([this])
+    cancelledBy.set(cancel, deadlines)
+    cancel.addEventListener('abort', () => {
+      for (const deadline of deadlines) deadline.#pass(cancel.reason)
     })
-    cancel?.addEventListener('abort', this.#onCancel)
   }
 
+  /** Made when first asked for: most work never looks at it, and it costs more than all the rest. */
   get signal(): AbortSignal {
+    this.#controller ??= new AbortController()
+    if (this.passed) this.#controller.abort(this.reason)
     return this.#controller.signal
+  }
+
+  throwIfPassed(): void {
+    if (this.passed) throw this.reason
   }
 
   /** Throws if the deadline has passed, so that work which was given up begins no further stage. */
   set(ms: number, error: () => Error): void {
-    this.signal.throwIfAborted()
+    this.throwIfPassed()
     clearTimeout(this.#timer)
-    if (!this.#cleared) this.#timer = setTimeout(() => this.#abort(error()), ms)
+    if (!this.#cleared) this.#timer = setTimeout(() => this.#pass(error()), ms)
   }
 
   race<T>(work: Promise<T>): Promise<T> {
-    return Promise.race([work, this.#passed])
+    return new Promise((resolve, reject) => {
+      work.then(resolve, reject)
+      if (this.passed) reject(this.reason)
+      else this.#racing.push(reject)
+    })
   }
 
   clear(): void {
     this.#cleared = true
     clearTimeout(this.#timer)
-    this.cancel?.removeEventListener('abort', this.#onCancel)
+    if (this.cancel) cancelledBy.get(this.cancel)?.delete(this)
   }
 
-  #onCancel = () => this.#abort(this.cancel?.reason)
+  #pass(reason: unknown): void {
+    this.clear()
+    this.passed = true
+    this.reason = reason
+    this.onPassed?.()
+    for (const reject of this.#racing) reject(reason)
+    this.#controller?.abort(reason)
+  }
 }
 
 /** When the time is up or `cancel` aborts, this rejects and the work's own signal aborts with the same reason. */
@@ -80,3 +100,6 @@ export async function withDeadline<T>(
     deadline.clear()
   }
 }
+
+/** Whole milliseconds, close to `Date.now()`, that go on evenly when the machine's clock is set. */
+export const steadyNow = (): number => Math.floor(performance.timeOrigin + performance.now())

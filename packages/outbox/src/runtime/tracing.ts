@@ -1,7 +1,9 @@
 import {
   context,
+  createContextKey,
   createTraceState,
   isSpanContextValid,
+  propagation,
   ROOT_CONTEXT,
   type Span,
   SpanKind,
@@ -11,7 +13,10 @@ import {
 
 const TRACEPARENT = /^00-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})$/
 
-interface Traced {
+/** OpenTelemetry's SDK makes no span while the context has this key. Its API offers no function to set it. */
+const SUPPRESS_TRACING = createContextKey('OpenTelemetry SDK Context Key SUPPRESS_TRACING')
+
+interface SpanSubject {
   message_id: string
   type: string
   correlation_id: string | null
@@ -23,7 +28,7 @@ interface Traced {
  * A span that continues the message's trace: for its processing if `via` names a queue, and else for its publishing.
  * With no OpenTelemetry SDK, it only carries the context on.
  */
-export function startSpan(message: Traced, via: { exchange: string; queue?: string }): Span | undefined {
+export function startSpan(message: SpanSubject, via: { exchange: string; queue?: string }): Span | undefined {
   const [, traceId, spanId, flags] = message.traceparent?.match(TRACEPARENT) ?? []
   if (!traceId || !spanId || !flags) return undefined
   const traceFlags = Number.parseInt(flags, 16)
@@ -56,8 +61,17 @@ export function endSpan(span: Span | undefined, error?: string, type = '_OTHER')
   span?.end()
 }
 
-export function withSpan<T>(span: Span | undefined, work: () => T): T {
-  return span ? context.with(trace.setSpan(context.active(), span), work) : work()
+/** For Tandem's own polling, each statement of which would otherwise be a trace in an instrumented process. */
+export function untraced<T>(work: () => T): T {
+  return context.with(ROOT_CONTEXT.setValue(SUPPRESS_TRACING, true), work)
+}
+
+/** Runs the application's code, which is traced even when it is called from an untraced loop. */
+export function withSpan<T>(span: Span | undefined, work: () => T, baggage?: string): T {
+  let active = context.active()
+  if (active.getValue(SUPPRESS_TRACING)) active = active.deleteValue(SUPPRESS_TRACING)
+  if (baggage) active = propagation.extract(active, { baggage })
+  return context.with(span ? trace.setSpan(active, span) : active, work)
 }
 
 export function traceparentOf(span: Span | undefined): string | null {
@@ -69,4 +83,12 @@ export function traceparentOf(span: Span | undefined): string | null {
 export function activeTrace(): { traceparent: string | null; tracestate: string | undefined } {
   const span = trace.getActiveSpan()
   return { traceparent: traceparentOf(span), tracestate: span?.spanContext().traceState?.serialize() }
+}
+
+/** As the value of a W3C `baggage` header, if the application's propagator writes one. */
+export function activeBaggage(): string | undefined {
+  if (!propagation.getActiveBaggage()) return undefined
+  const carrier: { baggage?: string } = {}
+  propagation.inject(context.active(), carrier)
+  return carrier.baggage
 }

@@ -1,10 +1,24 @@
-import { type HandlerContext, type Message, Rejection, type Tandem } from '../index.ts'
+import { BEFORE_MIDDLEWARE } from '../inbox/middleware.ts'
+import { SUBSCRIPTION_OPTIONS } from '../inbox/subscription.ts'
+import {
+  type EventType,
+  type HandlerContext,
+  type Message,
+  type Payload,
+  Rejection,
+  type Tandem,
+} from '../index.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { toPlan } from './plan.ts'
-import { type Kept, Store } from './store.ts'
+import { type Kept, Store, type StoredSaga } from './store.ts'
 import { Turn } from './turn.ts'
 import type { Saga, SagaDefinition, SagaOptions } from './types.ts'
 
 const SAGA_ID = /^[^\0\p{Cs}]{1,255}$/u
+
+/** A saga acts, so it cannot be rebuilt. */
+const { reset: _, ...SHARED_OPTIONS } = SUBSCRIPTION_OPTIONS
+const OPTIONS: OptionNames<SagaOptions> = { ...SHARED_OPTIONS, retry: true, stuckAfterMs: true }
 
 /** Adds a subscription that takes each saga through its steps, or back. Call it before `tandem.start()`. */
 export function addSaga<
@@ -18,54 +32,74 @@ export function addSaga<
   definition: SagaDefinition<Tx, Data, Name, Done>,
   options: SagaOptions = {},
 ): Saga {
+  requireKnownOptions(`Saga ${name}`, options, OPTIONS)
   const { retry, stuckAfterMs = 15 * 60_000, ...settings } = options
   const plan = toPlan(name, definition as unknown as SagaDefinition<Tx, unknown>, stuckAfterMs)
-  const subscription = tandem.subscription(name, { fuse: true, shareCommits: true, ...settings })
+  const subscription = tandem.subscription(name, settings)
 
-  function handler<Given>(
-    work: (message: Message<Given>, kept: Kept, store: Store, context: HandlerContext<Tx>) => unknown,
-  ) {
-    function handle(message: Message<Given>, context: HandlerContext<Tx>) {
-      const { id, type, causationId } = message
-      return work(
-        message,
-        { id, type, causationId, ...context.payload },
-        new Store(context.sql, name),
-        context,
-      )
-    }
-    return { retry, handle }
-  }
-
-  subscription.on(
-    plan.startedBy,
-    handler(async (message, kept, store, context) => {
+  subscription.on(plan.startedBy, {
+    retry,
+    async handle(message, context) {
+      const store = new Store(context.sql, name)
+      const start = { ...keep(message, context), key: message.key, headers: ownHeaders(message.headers) }
       const saga = await store.begin(
         requireId(plan.id(message.data)),
         message.correlationId ?? message.id,
-        kept,
+        start,
       )
-      if (saga) await new Turn(plan, store, saga, kept, context).start()
-    }),
-  )
-  for (const event of plan.replyEvents.values()) {
-    subscription.on(
-      event,
-      handler(async ({ causationId }, kept, store, context) => {
-        const saga = await store.lock({ sentId: causationId })
-        await (saga ? new Turn(plan, store, saga, kept, context).reply() : store.keepStray(kept))
-      }),
-    )
+      if (saga) await new Turn(plan, store, saga, start, context, message).start()
+    },
+  })
+
+  /** Any later turn locks its saga before the middleware runs, so that this too sees the headers of the start. */
+  function onTurn<Given>(
+    event: EventType<Given, unknown>,
+    find: (message: Message<Given>) => Parameters<Store['lock']>[0],
+    take: (turn: Turn<Tx>, given: Given) => unknown,
+  ) {
+    const locked = new WeakMap<object, StoredSaga | undefined>()
+    subscription.on(event, {
+      retry,
+      async [BEFORE_MIDDLEWARE](message: Message<Given>, context: HandlerContext<Tx>) {
+        const saga = await new Store(context.sql, name).lock(find(message))
+        locked.set(context, saga)
+        return { ...message, headers: { ...message.headers, ...ownHeaders(saga?.start.headers) } }
+      },
+      async handle(message, context) {
+        const [store, saga, kept] = [
+          new Store(context.sql, name),
+          locked.get(context),
+          keep(message, context),
+        ]
+        if (saga) await take(new Turn(plan, store, saga, kept, context, message), message.data)
+        else if (event.type !== plan.control.type) await store.keepStray(kept)
+      },
+    })
   }
-  subscription.on(
+  for (const event of plan.replyEvents.values())
+    onTurn(
+      event,
+      ({ causationId }) => ({ sentId: causationId }),
+      (turn) => turn.reply(),
+    )
+  onTurn(
     plan.control,
-    handler(async ({ data }, kept, store, context) => {
-      const saga = await store.lock({ id: data.id })
-      if (saga) await new Turn(plan, store, saga, kept, context).control(data)
-    }),
+    ({ data }) => ({ id: data.id }),
+    (turn, control) => turn.control(control),
   )
   return { name, types: [plan.startedBy.type, ...plan.replyEvents.keys(), plan.control.type] }
 }
+
+const keep = ({ id, type, causationId, time }: Message, { payload }: { payload: Payload }): Kept => ({
+  id,
+  type,
+  causationId,
+  timeMs: time.getTime(),
+  ...payload,
+})
+
+/** A trace's state belongs to one message. */
+const ownHeaders = ({ tracestate: _, ...headers }: Message['headers'] = {}) => headers
 
 /** No retry would give another id, so the message is parked at once. */
 function requireId(given: unknown): string {

@@ -1,4 +1,5 @@
 import { type EventType, TandemError } from '../index.ts'
+import { type OptionNames, requireKnownOptions } from '../options.ts'
 import { type Control, controlOf } from './control.ts'
 import type { AnyEvent, SagaDefinition, SagaStep } from './types.ts'
 
@@ -15,6 +16,24 @@ export interface Plan<Tx> extends Omit<SagaDefinition<Tx, unknown>, 'steps'> {
   stuckAfterMs: number
 }
 
+const OF_SAGA: OptionNames<SagaDefinition<unknown, unknown>> = {
+  startedBy: true,
+  id: true,
+  steps: true,
+  completed: true,
+  undone: true,
+}
+
+const OF_STEP: OptionNames<SagaStep<unknown, unknown>> = {
+  name: true,
+  send: true,
+  done: true,
+  failed: true,
+  timeoutMs: true,
+  undo: true,
+  undone: true,
+}
+
 const isEvent = (given: AnyEvent | undefined) => typeof given?.problemWith === 'function'
 const isFunction = (given: unknown) => typeof given === 'function'
 const isWait = (ms: number) => Number.isInteger(ms) && ms >= 1 && ms <= MAX_WAIT_MS
@@ -27,6 +46,7 @@ export function toPlan<Tx>(
   function require(holds: boolean, problem: string): void {
     if (!holds) throw new TandemError('invalid_option', `Cannot add saga ${name}: ${problem}`)
   }
+  requireKnownOptions(`The definition of saga ${name}`, definition, OF_SAGA)
   require(isEvent(definition?.startedBy), 'startedBy must be an event')
   const { startedBy, id, completed, undone } = definition
   const steps = definition.steps as Plan<Tx>['steps']
@@ -43,6 +63,7 @@ export function toPlan<Tx>(
       STEP_NAME.test(step.name), `step ${index + 1} needs a name of 1 to 120 characters`)
     require(steps.findIndex(({ name }) => name === step.name) === index, `two steps are named ${step.name}`)
     const its = `step ${step.name}`
+    requireKnownOptions(`Step ${step.name} of saga ${name}`, step, OF_STEP)
     require(isFunction(step.send), `${its} needs a send function`)
     require(!step.undo || isFunction(step.undo), `the undo of ${its} must be a function`)
     require(!step.undone || isFunction(step.undo), `${its} has undone, but no undo to confirm`)

@@ -59,15 +59,28 @@ test('a saga whose reply no release handles any more shows as stuck', async () =
   expect(await t.saga()).toMatchObject({ status: 'running', stuck: 'step b has had no reply' })
 })
 
-test('a step that was renamed is not mistaken for another with the same reply', async () => {
+test('a step that was renamed is not taken again: the saga is stuck until its name is back', async () => {
+  const t = await halfway()
+  t.release(steps('xbc'))
+  await t.reply('b.done')
+  const stuck = 'this release lacks step a, and its new step x may be the same'
+  expect(await t.saga()).toMatchObject({ status: 'running', step: 'a', stuck })
+  await t.steer('retry')
+  expect([(await t.saga()).stuck, await t.sent()]).toEqual([stuck, ['a.do', 'b.do']])
+  t.release(steps('abc'))
+  await t.steer('retry')
+  expect(await t.saga()).toMatchObject({ step: 'c', stuck: null })
+  expect(await t.sent()).toEqual(['a.do', 'b.do', 'c.do'])
+})
+
+test('a saga whose awaited step was renamed is stuck after its reply, and an operator can turn it back', async () => {
   const t = await halfway([step('a'), confirmed('b')])
   t.release([step('a'), step('x', { done: event('b.done') })])
   await t.reply('b.done')
-  expect((await t.saga()).steps.map(({ name, state }) => `${name} ${state}`)).toEqual([
-    'a done',
-    'b done',
-    'x waiting',
-  ])
+  await t.steer('undo')
+  expect((await t.saga()).stuck).toBe('step b must be undone, and this release has no such step')
+  await t.steer('undo')
+  expect([await t.sent(), await t.endings()]).toEqual([['a.do', 'b.do', 'a.undo'], ['undone b operator']])
 })
 
 test('a bug that keeps a reply from being applied does not let the step time out', async () => {

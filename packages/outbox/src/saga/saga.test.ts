@@ -1,8 +1,10 @@
-import { expect, test } from 'vitest'
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { createFixture, latch, range, until } from '../../test/fixture.ts'
 import { Began, confirmed, createSagaRig, event, step } from '../../test/saga-rig.ts'
 import { defineEvent } from '../index.ts'
+import { createTestKit } from '../testing/index.ts'
 import { addSaga } from './index.ts'
 
 const ignored = async (t) =>
@@ -191,6 +193,86 @@ test('after a restore, a reply that comes before its command is sent again is us
   expect(await commands()).toEqual(before)
   expect(await t.saga()).toMatchObject({ status: 'running', step: 'c' })
   expect(await t.f.count('tandem.saga_strays')).toBe(0)
+})
+
+test('a participant that is itself a saga is heard when it ends', async () => {
+  const t = await createSagaRig([step('a'), step('b')])
+  const other = (await createFixture()).tandem({ source: 'other' })
+  for (const name of ['a', 'b']) {
+    addSaga(other, name, {
+      startedBy: event(`${name}.do`),
+      id: (job) => job.id,
+      steps: [step(`inner.${name}`)],
+      completed: (job, { enqueue }) => enqueue(event(`${name}.done`), job),
+      undone: (job, { enqueue }) => enqueue(event(`${name}.failed`), job),
+    })
+  }
+  other
+    .subscription('worker')
+    .on(event('inner.a.do'), ({ data }, { enqueue }) => enqueue(event('inner.a.done'), data))
+    .on(event('inner.b.do'), ({ data }, { enqueue }) => enqueue(event('inner.b.failed'), data))
+  await t.start()
+  await t.kit.relayNow(createTestKit(other))
+  expect([await t.sent(), await t.endings()]).toEqual([['a.do', 'b.do', 'a.undo'], ['undone b failed']])
+})
+
+test.each([
+  ['an operator', (t) => t.steer('undo')],
+  ['a timeout', (t) => t.kit.skipAhead(60_000)],
+])(
+  'every turn has the headers of the start, after a reply without them and after %s',
+  async (_, turnBack) => {
+    const tenant = new AsyncLocalStorage()
+    const t = await createSagaRig(
+      [step('a'), step('b', { timeoutMs: 60_000 })],
+      {},
+      {
+        middleware: ({ headers }, _context, next) => tenant.run(headers.tenantid, next),
+        onEnqueue: ({ causedBy }) => ({ tenantid: tenant.getStore(), caused: causedBy.headers.tenantid }),
+      },
+    )
+    await t.kit.deliver('flow', Began, { id: '1' }, { headers: { tenantid: 'north' } })
+    await t.reply('a.done')
+    await turnBack(t)
+    expect(await t.f.rows(`select headers from tandem.outbox where type not like 'tandem.%'`)).toEqual(
+      range(4).map(() => ({ headers: { tenantid: 'north', caused: 'north' } })),
+    )
+  },
+)
+
+test("a timeout goes by the database's clock, when the application's is behind", async () => {
+  const t = await createSagaRig([step('a', { timeoutMs: 600_000 })])
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3_600_000 })
+  onTestFinished(() => vi.useRealTimers())
+  await t.start()
+  const timeouts = () => t.f.count(`tandem.outbox where type = 'tandem.saga.flow'`)
+  await t.kit.skipAhead(300_000)
+  expect(await timeouts()).toBe(0)
+  await t.kit.skipAhead(300_000)
+  expect([await timeouts(), await t.endings()]).toEqual([1, ['undone a timeout']])
+})
+
+test('a timeout reads none of the other messages of its conversation', async () => {
+  const t = await createSagaRig([step('a', { timeoutMs: 60_000 })])
+  const { id } = await t.start()
+  const common = { source: 'test', type: 'began', data: { id: '1' }, size_bytes: 9, correlation_id: id }
+  const siblings = range(1000).map((n) => ({ ...common, message_id: `m${n}`, causation_id: `c${n}` }))
+  await t.f.rows(`select tandem.append_inbox('flow', true, $1)`, JSON.stringify(siblings))
+  const entriesRead = `select sum(pg_stat_get_xact_tuples_returned(indexrelid))::integer as n
+                       from pg_index where indrelid = 'tandem.inbox_messages'::regclass`
+  const [before, { rows }, after] = await t.f.pool.query(
+    `${entriesRead}; select tandem.saga_doubts(position, '["c7"]')::json from tandem.sagas; ${entriesRead}`,
+  )
+  expect(rows[0].saga_doubts.unread).toBe(true)
+  expect(after.rows[0].n - before.rows[0].n).toBeLessThan(10)
+})
+
+test('sagas share commits only when asked', () => {
+  const asked = []
+  const tandem = { subscription: (_name, options) => asked.push(options.shareCommits) && { on() {} } }
+  for (const options of [{}, { shareCommits: true }])
+    addSaga(tandem, 'flow', { startedBy: Began, id: (job) => job.id, steps: [step('a')] }, options)
+  expect(asked).toEqual([undefined, true])
 })
 
 test('on two processes and a broker, with timeouts racing replies, every saga ends once and no undo overtakes its step', async () => {

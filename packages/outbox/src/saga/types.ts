@@ -37,13 +37,13 @@ export interface SagaStep<Tx, Data, Earlier = Record<string, unknown>, All = Ear
   undone?: AnyEvent | undefined
 }
 
-type Names = readonly string[]
+type StepNames = readonly string[]
 type Events = readonly unknown[]
 
 /** The replies of the steps, or of those before the one named `Until`. */
-type RepliesOf<Name extends Names, Done extends Events, Until = never> = Name extends readonly [
+type RepliesOf<Name extends StepNames, Done extends Events, Until = never> = Name extends readonly [
   infer First extends string,
-  ...infer Rest extends Names,
+  ...infer Rest extends StepNames,
 ]
   ? First extends Until
     ? unknown
@@ -57,7 +57,7 @@ type RepliesOf<Name extends Names, Done extends Events, Until = never> = Name ex
 type Inferring<Done extends Events> = { [At in keyof Done]: { done: Done[At]; name: never } }
 
 /** `Name` and `Done` list each step's name and its `done` event. They are inferred, and give `replies` its type. */
-export interface SagaDefinition<Tx, Data, Name extends Names = Names, Done extends Events = Events> {
+export interface SagaDefinition<Tx, Data, Name extends StepNames = StepNames, Done extends Events = Events> {
   startedBy: EventType<Data, unknown>
   /** There is one saga for each id. */
   id(data: Data): string | number
@@ -78,7 +78,7 @@ export interface SagaDefinition<Tx, Data, Name extends Names = Names, Done exten
   ): unknown
 }
 
-export interface SagaOptions extends SubscriptionOptions {
+export interface SagaOptions extends Omit<SubscriptionOptions, 'reset'> {
   /** For the saga's own functions. Default: 10 retries, doubling from 1 s to 5 min. */
   retry?: RetryPolicy
   /** A saga shows as stuck once it has waited this long for a reply, beyond its step's timeout. Default 15 min. */

@@ -1,12 +1,12 @@
-import { rm } from 'node:fs/promises'
+import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { connect } from 'amqplib'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { ownRabbitmq } from '../../../../test/support/own-servers.ts'
 import { until } from '../../test/fixture.ts'
 import { createStreamRig } from '../../test/stream-rig.ts'
-import { layoutOf } from '../broker/layout.ts'
-import { queueName } from '../index.ts'
+import { layoutOf, streamExchange } from '../broker/layout.ts'
+import { brokerDefinitions, queueName } from '../index.ts'
 
 let broker
 let on
@@ -172,6 +172,107 @@ test('a user who may not use receipts gets messages as before, is told, and is h
   await until(async () => (await t.problems()).length === 0)
 })
 
+test('a process that has been told that receipts are forbidden reports nothing, and its outbox waits for nobody', async () => {
+  const t = await createStreamRig()
+  await broker.ctl('add_user', 'plain', 'plain')
+  await broker.ctl('set_permissions', 'plain', '^[^:]*$', '^[^:]*$', '^[^:]*$')
+  const amqpUrl = `amqp://plain:plain@127.0.0.1:${broker.port}`
+  const untold = await t.consume({ amqpUrl })
+  await until(() => untold.health().streamError)
+  await untold.stop()
+
+  const relay = await t.relay({}, { amqpUrl, amqpReceipts: false })
+  const consumer = await t.consume({ amqpUrl, amqpReceipts: false })
+  await t.publish(0, 3)
+  await t.applied(3)
+  expect([relay.health().streamError, consumer.health().streamError]).toEqual([undefined, undefined])
+  expect(await t.subscriber()).toMatchObject({ foreign: true, awaited: false })
+  await until(async () => (await t.problems()).length === 0)
+})
+
+test('users who may only write and only read their own get messages through, though they may ask about nothing else', async () => {
+  const t = await createStreamRig()
+  const topology = {
+    source: 'test',
+    exchange: t.exchange,
+    subscriptions: [{ name: 'main', types: ['ping'] }],
+  }
+  const file = join(broker.folder, 'definitions.json')
+  await writeFile(file, JSON.stringify(brokerDefinitions([topology])))
+  await broker.ctl('import_definitions', file)
+  await until(() =>
+    withChannel((channel) => channel.on('error', () => {}).checkQueue(queueName(t.exchange, 'main'))),
+  )
+  async function as(user, write, read) {
+    await broker.ctl('add_user', user, user)
+    await broker.ctl('set_permissions', user, '^$', write, read)
+    return { amqpUrl: `amqp://${user}:${user}@127.0.0.1:${broker.port}`, amqpDeclare: false }
+  }
+  const relay = await t.relay({}, await as('writer', `^${t.exchange}(\\.streams:direct)?$`, '\\.receipts:'))
+  await t.publish(0, 3)
+  await withChannel((channel) => channel.purgeQueue(queueName(t.exchange, 'main')))
+  await t.consume(await as('reader', '\\.streams:direct$', '\\.main$'))
+  await t.applied(3)
+  expect(relay.health()).toMatchObject({ refusedQueues: [], streamError: undefined })
+})
+
+test('a type that topic permissions forbid holds only its own keys, says why, and goes on once it is allowed', async () => {
+  const t = await createStreamRig()
+  await broker.ctl('add_user', 'topical', 'topical')
+  await broker.ctl('set_permissions', 'topical', '.*', '.*', '.*')
+  const allow = (types) => broker.ctl('set_topic_permissions', 'topical', t.exchange, types, '.*')
+  await allow('^ping$')
+  await t.rows(`select tandem.enqueue('pong', 'b', '{}'), tandem.enqueue('${'long'.repeat(60)}', 'c', '{}')`)
+  await t.rows(
+    `select count(tandem.enqueue('ping', 'a', jsonb_build_object('key', 'a', 'n', n))) from generate_series(0, 19) n`,
+  )
+  await t.relay({}, { amqpUrl: `amqp://topical:topical@127.0.0.1:${broker.port}` })
+  await t.consume(on)
+  await t.applied(20)
+  expect((await t.problem('publish_refused')).text).toContain('topic permissions')
+
+  // Its further tries cost the others no connection.
+  const connections = () => t.logs.filter(({ text }) => text === 'relay connected to the broker').length
+  const before = connections()
+  await until(
+    async () =>
+      (await t.count(`tandem.outbox where last_error like '%topic permissions%' and attempts > 4`)) === 2,
+  )
+  await allow('.*')
+  await until(async () => (await t.count(`tandem.outbox where status = 'pending'`)) === 0)
+  expect(connections()).toBe(before)
+})
+
+test('nothing that a healthy consumer or relay sends is unroutable, even while no relay listens', async () => {
+  const t = await createStreamRig()
+  const unrouted = []
+  const connection = await connect(broker.url)
+  onTestFinished(() => connection.close())
+  const channel = await connection.createChannel()
+  await channel.assertExchange(`${t.exchange}-unrouted`, 'fanout')
+  const { queue } = await channel.assertQueue('', { exclusive: true })
+  await channel.bindQueue(queue, `${t.exchange}-unrouted`, '')
+  await channel.consume(queue, (message) => unrouted.push(message.fields.routingKey), { noAck: true })
+  const policy = JSON.stringify({ 'alternate-exchange': `${t.exchange}-unrouted` })
+  await broker.ctl(
+    'set_policy',
+    t.exchange,
+    `^${t.exchange}(\\.streams:direct)?$`,
+    policy,
+    '--apply-to',
+    'exchanges',
+  )
+
+  const consumer = await t.consume(on)
+  await until(() => consumer.health().broker)
+  await t.relay({}, on)
+  await t.publish(0, 3)
+  await t.acknowledged(3)
+  channel.publish(streamExchange(t.exchange), 'witness', Buffer.alloc(0))
+  await until(() => unrouted.length > 0)
+  expect(unrouted).toEqual(['witness'])
+})
+
 test('what a wiped broker held is sent again', async () => {
   const t = await createStreamRig()
   await t.relay({}, on)
@@ -182,4 +283,19 @@ test('what a wiped broker held is sent again', async () => {
   await t.consume(on)
   await t.publish(50, 60)
   await t.applied(60)
+})
+
+test("a name stays its database's for a user whose rights end at names that begin with the exchange's", async () => {
+  const [first, second] = await Promise.all([createStreamRig(), createStreamRig()])
+  const { exchange } = first
+  await broker.ctl('add_user', 'prefixed', 'prefixed')
+  await broker.ctl('set_permissions', 'prefixed', ...Array(3).fill(`^${exchange}`))
+  const amqpUrl = `amqp://prefixed:prefixed@127.0.0.1:${broker.port}`
+  const owner = await first.consume({ amqpUrl })
+  await until(() => owner.health().broker)
+  await owner.stop()
+
+  const rival = await second.consume({ amqpUrl, exchange })
+  await until(() => rival.health().broker || rival.health().brokerError)
+  expect(rival.health().brokerError).toEqual(expect.stringContaining('belongs to another database'))
 })

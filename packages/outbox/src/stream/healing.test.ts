@@ -74,9 +74,11 @@ test("the database refuses a relay's reads and marks once the log is not as that
   const t = await createStreamRig()
   const [{ epoch }] = await t.rows('select tandem.next_epoch() as epoch')
   const read = (marked) =>
-    t.rows(`select from tandem.read_in_epoch($1, $2, 9, 999, '{}', '{}')`, epoch, marked)
+    t.rows(`select from tandem.read_outbox($1, $2, 9, 999, '{}') where position is not null`, epoch, marked)
   const mark = async (head) =>
-    (await t.rows(`select tandem.mark_numbered($1, $2, '{null}', '{}') as done`, epoch, head))[0].done
+    (
+      await t.rows(`select tandem.mark_numbered($1, $2, '{null}', '{null}', '{}', '{}') as done`, epoch, head)
+    )[0].done
 
   expect([await mark(1), await mark(0), await mark(0)]).toEqual([false, true, false])
   expect(await read(1)).toEqual([])
@@ -111,6 +113,7 @@ test('a malformed or absurd receipt is counted, and changes nothing', async () =
     ' '.repeat(2 ** 20 + 1),
     receipt({ subscription: "x'; --" }),
     receipt({ types: ['#'] }),
+    receipt({ types: ['\ud800'] }),
     receipt({ cursors: { [id]: null } }),
     cursor({ n: -1 }),
     cursor({ n: 4 }),

@@ -1,16 +1,16 @@
 // The relay's rules for what it sends again.
 
-import type { Chain } from './chain.ts'
 import { MAX_EPOCHS } from './cursor.ts'
-import { type Place, START, writeLinks } from './link.ts'
+import { START, type StreamPlace, withAnswer, writeLinks } from './link.ts'
 import { type Route, takes } from './routes.ts'
+import type { Sequencer } from './sequencer.ts'
 
 /** Where each earlier epoch ended in this database's log. */
 export type Ends = ReadonlyMap<number, number | undefined>
 
 /** How far a cursor is in this database's log. What an epoch sent beyond its end there does not count. */
-export function placeOf(reached: Place[], epoch: number, ends: Ends): Place | undefined {
-  let best: Place | undefined
+export function placeInLog(reached: StreamPlace[], epoch: number, ends: Ends): StreamPlace | undefined {
+  let best: StreamPlace | undefined
   for (const reach of reached) {
     const end = reach.epoch === epoch ? reach.n : ends.get(reach.epoch)
     if (end === undefined) continue
@@ -24,7 +24,10 @@ export function placeOf(reached: Place[], epoch: number, ends: Ends): Place | un
  * A full cursor may have dropped every epoch that a restored database knows. It is then as far as the subscriber
  * had acknowledged before the backup.
  */
-export function placeBeforeRestore(reached: Place[], acknowledged: number | null): Place | undefined {
+export function placeBeforeRestore(
+  reached: StreamPlace[],
+  acknowledged: number | null,
+): StreamPlace | undefined {
   const oldest = reached[MAX_EPOCHS - 1]
   if (!oldest || acknowledged === null) return undefined
   return { epoch: oldest.epoch, n: Math.min(oldest.n, acknowledged) }
@@ -64,21 +67,23 @@ export interface Resend<Row> {
 
 /**
  * Links a window afresh: the log above `from`, then what has not been marked yet. `after` is the subscriber's
- * cursor, if it has one here. Publish it at once, so that a window which reaches the end joins the live chain.
+ * cursor, if it has one here, and `stray` the last that its receipt names.
+ * Publish it at once, so that a window which reaches the end joins the live stream.
  */
 export function planResend<Row extends { type: string }>(
-  chain: Chain<Row>,
-  subscriber: { name: string; routes: Route[]; excused: number },
+  sequencer: Sequencer<Row>,
+  subscriber: { name: string; routes: Route[]; skip_deleted_through: number },
   {
     after = { epoch: START, n: 0 },
     from,
     window,
-  }: { after: Place | undefined; from: number; window: number },
+    stray,
+  }: { after: StreamPlace | undefined; from: number; window: number; stray: number | undefined },
   logged: Logged<Row>,
 ): Resend<Row> {
-  const { epoch, stream } = chain
-  const through = logged.through < chain.marked ? logged.through : Math.min(from + window, chain.n)
-  const unmarked = chain.unmarked.filter(
+  const { epoch, stream } = sequencer
+  const through = logged.through < sequencer.marked ? logged.through : Math.min(from + window, sequencer.n)
+  const unmarked = sequencer.unmarked.filter(
     ({ n, row, answer }) =>
       n > from && n <= through && answer !== 'refused' && takes(subscriber.routes, row.type, n),
   )
@@ -86,13 +91,14 @@ export function planResend<Row extends { type: string }>(
   const linkTo = (n: number) => {
     const links = writeLinks(stream, { epoch, n }, [[subscriber.name, after]])
     after = { epoch, n }
-    return links
+    return stray === undefined ? links : withAnswer(links, stray)
   }
   for (const { n, row } of [...logged.entries, ...unmarked]) {
     if (row) deliveries.push({ row, links: linkTo(n) })
-    else if (n > subscriber.excused) return { deliveries, through: Math.max(from, after.n), stopped: true }
+    else if (n > subscriber.skip_deleted_through)
+      return { deliveries, through: Math.max(from, after.n), stopped: true }
   }
-  // The cursor passes what was refused, excused, or for somebody else.
+  // The cursor passes what was refused, deleted and skipped, or for somebody else.
   deliveries.push({ links: linkTo(through) })
   return { deliveries, through, stopped: false }
 }

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { simulate } from '../../test/stream-model.ts'
 
-const FILES = ['link.ts', 'cursor.ts', 'routes.ts', 'chain.ts', 'resend.ts', '../relay/lanes.ts']
+const FILES = ['link.ts', 'cursor.ts', 'routes.ts', 'sequencer.ts', 'resend.ts', '../relay/lanes.ts']
 const SEEDS = Array.from({ length: 1000 }, (_, seed) => seed)
 
 /** The rules as they are in this folder, with one piece of their text replaced. */
@@ -33,14 +33,10 @@ test.each([
     '(reach.epoch === after.epoch || reach.epoch === epoch)',
     'true',
   ],
-  [
-    'the earliest does not begin with an unlinked message',
-    'reordered',
-    '!earliest || (!gap && reached.some((one) => one.epoch === epoch))',
-    'true',
-  ],
-  ['the earliest does not begin where it was first linked', 'lost', 'START && !earliest', 'START'],
-  ['a fill reaches back', 'lost', 'Math.min(route.since, n)', 'route.since'],
+  ['a stray is held back', 'reordered', 'noteStray(cursor, carried.type, link.n)', 'void 0'],
+  ['a resend releases what a stray held back', 'stalled', 'delete cursor.strays', 'void 0'],
+  ['a new route reaches back', 'lost', 'route.since = since', 'void 0'],
+  ['a cursor says nothing of a later route', 'lost', '? rewind.from : n', '? n : n'],
   ['an epoch goes on from what was last sent', 'lost', 'last ?? { epoch: START', '{ epoch: START'],
   ['a marker shows the tail', 'lost', '[[subscription, this.lastFor(subscription)]]', '[]'],
   ['a mark stops at an open publish', 'reordered', 'open < 0 ? undefined : open', 'undefined'],
@@ -58,7 +54,7 @@ test.each([
   [
     'a refusal among several of a key ends the epoch',
     'reordered',
-    'if (refusal !== undefined && sent.length > 1) return this.wire.tangled(refusal)',
+    'if (refusal !== undefined && sent.length > 1) return this.wire.pipelineRefused(refusal)',
     'if (rows.length === 0) return',
   ],
   [

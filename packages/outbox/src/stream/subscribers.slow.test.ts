@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { Ping, Pong, range, recordEffect, until } from '../../test/fixture.ts'
-import { createStreamRig } from '../../test/stream-rig.ts'
+import { apart, createStreamRig } from '../../test/stream-rig.ts'
 import { RECEIPTS_KEY, streamExchange } from '../broker/layout.ts'
 import { pgSql } from '../database/sql.ts'
 import { queueName } from '../index.ts'
@@ -9,23 +9,6 @@ import { MAX_EPOCHS } from './cursor.ts'
 
 const by = { actor: 'ann' }
 const actionsOf = async (t) => (await t.admin.history()).items.map(({ action }) => action)
-
-/** A sender, and a subscriber with a database of its own. */
-async function apart() {
-  const [sender, receiver] = await Promise.all([createStreamRig(), createStreamRig()])
-  const consume = (options) => receiver.consume({ exchange: sender.exchange, ...options })
-  return { sender, receiver, consume }
-}
-
-/** Retention passes when a relay starts. It has, once this row has gone. */
-async function restartAndExpire(t, relay, topology) {
-  await relay.stop()
-  await t.age()
-  await t.rows(`insert into tandem.key_locks values ('witness', now() - interval '1 day')`)
-  const next = await t.relay(topology)
-  await until(async () => (await t.count(`tandem.key_locks where key = 'witness'`)) === 0)
-  return next
-}
 
 test('a subscriber restored under its running process catches up before it applies anything newer', async () => {
   const { sender, receiver, consume } = await apart()
@@ -74,15 +57,11 @@ test("a restored subscriber's replies are dropped, unless they are new, and one 
   )
 })
 
-test('the earliest fills a new subscription in order, from before the first number, and nobody else sees a repeat', async () => {
+test('the earliest fills a new subscription in order, and nobody else sees a repeat', async () => {
   const { sender, receiver, consume } = await apart()
-  await sender.rows(
-    `select count(tandem.enqueue('ping', 'a', jsonb_build_object('key', 'a', 'n', n))) from generate_series(0, 299) n;
-     update tandem.outbox set created_at = now() - interval '40 days' where position <= 10;
-     select tandem.mark_published(array(select position from tandem.outbox where position <= 250))`,
-  )
   await sender.relay()
-  await sender.publish(300, 320)
+  await sender.publish(0, 320)
+  await sender.rows(`update tandem.outbox set created_at = now() - interval '40 days' where position <= 10`)
   const channel = await sender.channel()
   const queue = queueName(sender.exchange, 'late')
   const [consumer] = await Promise.all([
@@ -91,21 +70,17 @@ test('the earliest fills a new subscription in order, from before the first numb
   ])
 
   await receiver.applied(500)
-  expect((await channel.checkQueue(queueName(sender.exchange, 'main'))).messageCount).toBe(250)
+  expect((await channel.checkQueue(queueName(sender.exchange, 'main'))).messageCount).toBe(500)
   expect(await sender.subscriber('late')).toMatchObject({ inTopology: false, types: ['ping'] })
   await consumer.stop()
   await channel.deleteQueue(queue)
   expect(() => sender.tandem().subscription('x', { startAt: 'first' })).toThrow('now or earliest')
 })
 
-test('a republished message keeps its first place in a fill, with or without a number', async () => {
+test('a republished message keeps its first place in a fill', async () => {
   const { sender, receiver, consume } = await apart()
-  await sender.rows(
-    `select count(tandem.enqueue('ping', 'a', jsonb_build_object('key', 'a', 'n', n))) from generate_series(0, 2) n;
-     select tandem.mark_published('{1, 2, 3}')`,
-  )
   await sender.relay()
-  await sender.publish(3, 6)
+  await sender.publish(0, 6)
   await republish(pgSql(sender.pool), [{ position: '1' }, { position: '4' }])
   await sender.publish(6, 7)
 
@@ -124,23 +99,26 @@ test('retention waits for a silent subscriber until it is retired, which deletes
   await t.rows(`update tandem.outbox set published_at = published_at - interval '1 hour'`)
   await t.publish(5, 8)
 
-  relay = await restartAndExpire(t, relay, topology)
+  relay = await t.restartAndExpire(relay, topology)
   expect(await t.count('tandem.outbox')).toBe(3)
   expect(await t.subscriber()).toMatchObject({ acknowledged: 5, lag: 3, awaited: true })
   expect((await t.problem('subscriber_silent', 500)).text).toContain('tandem stream retire main')
 
-  expect([await t.admin.retire('main', by), await t.admin.retire('main', by)]).toEqual([
-    { changed: true },
-    { changed: false },
-  ])
-  await until(async () => (await t.count('tandem.subscribers where untidy')) === 0)
-  await restartAndExpire(t, relay, topology)
+  await expect(t.admin.retire('main', by)).rejects.toThrow('has not stored 3 messages')
+  expect([
+    await t.admin.retire('main', { ...by, dropMessages: true }),
+    await t.admin.retire('main', by),
+  ]).toMatchObject([{ changed: true, lost: { messages: 3 } }, { changed: false }])
+  await until(async () => (await t.count('tandem.subscribers where needs_cleanup')) === 0)
+  await t.restartAndExpire(relay, topology)
   expect(await t.count('tandem.outbox')).toBe(0)
   await t.publish(8, 9)
   await expect(
     (await t.channel()).on('error', () => {}).checkQueue(queueName(t.exchange, 'main')),
   ).rejects.toThrow('404')
-  expect(await actionsOf(t)).toEqual(['stream.retire'])
+  expect((await t.admin.history()).items).toMatchObject([
+    { action: 'stream.retire', note: 'dropped 3 messages' },
+  ])
   await expect(t.admin.retire('nobody', by)).rejects.toMatchObject({ code: 'not_found' })
 })
 
@@ -152,7 +130,7 @@ test('a type is unbound only once its handler has gone, whatever the topology sa
   await expect(t.admin.unbind('main', 'ping', by)).rejects.toThrow('Remove the handler')
 
   expect(await t.admin.unbind('main', 'pong', by)).toEqual({ changed: true })
-  await until(async () => (await t.count('tandem.subscribers where untidy')) === 0)
+  await until(async () => (await t.count('tandem.subscribers where needs_cleanup')) === 0)
   await until(async () => (await t.subscriber()).types.length === 1)
   await tandem.transaction((_tx, { enqueue }) => enqueue(Pong, { key: 'a', n: 0 }))
   await t.publish(0, 2)
@@ -161,8 +139,10 @@ test('a type is unbound only once its handler has gone, whatever the topology sa
   expect(await actionsOf(t)).toEqual(['stream.unbind'])
 })
 
+const NOT_AWAITED = { subscriptions: [{ name: 'main', types: ['ping'], foreign: true }] }
+
 test.each([
-  ['retention has passed', (t, relay) => restartAndExpire(t, relay), []],
+  ['retention has passed', (t, relay) => t.restartAndExpire(relay, NOT_AWAITED), []],
   [
     'somebody has deleted',
     (t) => t.rows(`delete from tandem.outbox where (data ->> 'n')::integer between 2 and 9`),
@@ -170,7 +150,7 @@ test.each([
   ],
 ])('a gap whose rows %s stops the stream, until the loss is accepted', async (_, remove, before) => {
   const t = await createStreamRig()
-  const relay = await t.relay()
+  const relay = await t.relay(NOT_AWAITED)
   await t.publish(0, 10)
   await t.purge()
   await remove(t, relay)
@@ -183,7 +163,11 @@ test.each([
   await until(async () => (await t.count('effects')) >= before.length)
   expect(await t.count('tandem.inbox')).toBe(before.length)
 
-  expect(await t.admin.acceptLoss('main', by)).toEqual({ changed: true })
+  const { preview } = await t.admin.acceptLoss('main', { ...by, dryRun: true })
+  await expect(t.admin.acceptLoss('main', { ...by, preview: 'another' })).rejects.toThrow(
+    'no longer what was shown',
+  )
+  expect(await t.admin.acceptLoss('main', { ...by, preview })).toMatchObject({ changed: true })
   await until(async () => (await t.count('effects')) === before.length + 5)
   expect(await t.effects('a')).toEqual([...before, ...range(15).slice(10)])
   await until(async () => (await t.problems()).length === 0)
@@ -227,7 +211,7 @@ test('a sender restored to an epoch that the cursor has dropped goes on from wha
   await consume()
   await sender.publish(0, 5)
   await sender.acknowledged(5)
-  relay = await restartAndExpire(sender, relay)
+  relay = await sender.restartAndExpire(relay)
   expect(await sender.count('tandem.outbox')).toBe(0)
   const restore = await sender.backUp()
   for (const n of range(MAX_EPOCHS)) {
@@ -244,27 +228,51 @@ test('a sender restored to an epoch that the cursor has dropped goes on from wha
   await sender.problem('sender_restored')
 })
 
-test.each(['new', 'retired'])(
-  'a full stream takes no %s subscriber, even with no types',
-  async (subscription) => {
-    const t = await createStreamRig()
-    await t.rows(`insert into tandem.subscribers (name, retired_at) values ('retired', now())`)
-    await t.rows(`insert into tandem.subscribers (name) select 'typeless-' || generate_series(1, 199)`)
-    await t.relay()
-    const receipt = Buffer.from(JSON.stringify({ subscription, types: [], cursors: {} }))
-    ;(await t.channel()).publish(streamExchange(t.exchange), RECEIPTS_KEY, receipt)
+test('a type takes 200 subscribers, and those of other types do not count', async () => {
+  const t = await createStreamRig()
+  await t.rows(`insert into tandem.subscribers (name, routes)
+    select 'other-' || n, '[{"type": "pong", "since": 0, "until": null, "asked": 0}]' from generate_series(1, 200) n`)
+  await t.relay()
+  const receipt = Buffer.from(JSON.stringify({ subscription: 'new', types: ['pong'], cursors: {} }))
+  ;(await t.channel()).publish(streamExchange(t.exchange), RECEIPTS_KEY, receipt)
+  await until(() => t.events.length > 0)
+  expect(t.events).toEqual([{ reason: 'The type pong has 200 subscribers already' }])
+  expect(await t.count('tandem.subscribers')).toBe(201)
 
-    await until(() => t.events.length > 0)
-    expect(t.events).toEqual([{ reason: 'The stream has 200 subscribers already' }])
-    expect(await t.count('tandem.subscribers')).toBe(201)
-    expect(await t.count('tandem.subscribers where retired_at is null')).toBe(200)
-  },
-)
+  await t.consume({ name: 'late', startAt: 'earliest' })
+  await t.publish(0, 3)
+  await t.applied(3)
+})
 
-test('two live databases with one stream id are named, lose nothing, and are parted by a new id', async () => {
+test('new messages that reuse the ids of those which a restore took are reported', async () => {
+  const { sender, receiver, consume } = await apart()
+  const send = (id, n) =>
+    sender.rows(`select tandem.enqueue('ping', 'a', $1, id => $2::text)`, { key: 'a', n }, id)
+  const relay = await sender.relay()
+  await consume()
+  await send('order-1', 0)
+  await sender.acknowledged(1)
+  const restore = await sender.backUp()
+  await send('order-2', 1)
+  await receiver.applied(2)
+  await relay.stop()
+  await restore()
+
+  await sender.rows('update tandem.relay set holder = null')
+  await send('order-2', 2)
+  await sender.relay()
+  await sender.problem('sender_restored')
+})
+
+test('two live databases with one stream id that both publish are named, lose nothing, and are parted by a new id', async () => {
   const { sender, receiver, consume } = await apart()
   const clone = await createStreamRig()
   await clone.rows('update tandem.stream set id = $1', (await sender.admin.status()).stream.id)
+  // Each is let through as if a relay of its own had just been running, which is how two can come to run at once.
+  for (const one of [sender, clone])
+    await one.rows(
+      `insert into tandem.claims (name, owner, instance, held_at) values (':stream', '', tandem.instance(), now())`,
+    )
   await Promise.all([sender.relay(), clone.relay({ exchange: sender.exchange }), consume()])
   await sender.publish(0, 5)
   await receiver.applied(5)
@@ -279,4 +287,66 @@ test('two live databases with one stream id are named, lose nothing, and are par
   await clone.acknowledged(10)
   expect(await clone.problems()).toEqual([])
   expect(await receiver.count('tandem.cursors')).toBe(2)
+})
+
+test.each(['before', 'after'])(
+  "a subscriber's backup from before a new id is sent what it lacks and no more, when it is restored %s the renewal",
+  async (when) => {
+    const { sender, receiver, consume } = await apart()
+    const relay = await sender.relay()
+    const consumer = await consume()
+    await sender.publish(0, 3)
+    await sender.acknowledged(3)
+    await sender.restartAndExpire(relay)
+    const restore = await receiver.backUp()
+    await sender.publish(3, 6)
+    await sender.acknowledged(6)
+    if (when === 'after') {
+      await sender.admin.renewStreamId(by)
+      await until(async () => (await receiver.count(`tandem.cursors where state -> 'gap' = 'null'`)) === 2)
+    }
+    await consumer.stop()
+    await restore()
+    if (when === 'before') await sender.admin.renewStreamId(by)
+
+    await consume()
+    await sender.publish(6, 7)
+    await receiver.applied(7)
+    await sender.acknowledged(7)
+    expect((await sender.subscriber()).missing).toBeNull()
+  },
+)
+
+test('a subscriber is not retired while it runs, nor for another loss than was shown', async () => {
+  const t = await createStreamRig()
+  await t.relay()
+  const consumer = await t.consume()
+  await t.publish(0, 1)
+  await t.acknowledged(1)
+  // Its receipts are stood in for, so that none comes late on a busy machine.
+  const hear = () => t.rows(`update tandem.subscribers set heard_at = now() + interval '1 minute'`)
+  await consumer.stop()
+  let heard = hear()
+  const hearing = setInterval(() => {
+    heard = heard.then(hear)
+  }, 100)
+  await heard
+  const refusal = await t.admin.retire('main', by).catch((error) => error)
+  clearInterval(hearing)
+  await heard
+  expect(refusal).toMatchObject({ code: 'conflict', message: expect.stringContaining('is running') })
+
+  await t.publish(1, 3)
+  const shown = async (verb, ...args) => ({
+    ...by,
+    dropMessages: true,
+    preview: (await t.admin[verb](...args, { ...by, dryRun: true })).preview,
+  })
+  await t.rows(`update tandem.subscribers set heard_at = now() - interval '1 minute'`)
+  const [retiring, unbinding] = [await shown('retire', 'main'), await shown('unbind', 'main', 'ping')]
+  await t.publish(3, 4)
+  await expect(t.admin.retire('main', retiring)).rejects.toThrow('It is now 3 messages: 3 ping')
+  await expect(t.admin.unbind('main', 'ping', unbinding)).rejects.toMatchObject({ code: 'conflict' })
+  expect([await t.subscriber(), await actionsOf(t)]).toMatchObject([{ retired: false, types: ['ping'] }, []])
+  expect(await t.admin.retire('main', await shown('retire', 'main'))).toMatchObject({ lost: { messages: 3 } })
 })

@@ -3,7 +3,7 @@
 import { pgSql } from '../database/sql.ts'
 import { TandemError } from '../errors.ts'
 import { registerSubscription } from '../inbox/register-subscription.ts'
-import { receive } from '../inbox/transitions.ts'
+import { receive } from '../inbox/store.ts'
 import { readDelivery } from '../intake/read-delivery.ts'
 import { toCloudEvent } from '../message/cloud-event.ts'
 import type { EventType } from '../message/define-event.ts'
@@ -12,11 +12,11 @@ import type { Parts } from '../tandem.ts'
 
 const MAX_ROUNDS = 1000
 
-type Sent = Envelope & { data: string; created_at_ms: number }
+type CarriedRow = Envelope & { data: string; created_at_ms: number }
 
 /** Gives each receiver the sender's messages past a position, and runs them. Says whether anything was new, or ran. */
 export async function carry({ sender }: Parts, receivers: Parts[], after = '0'): Promise<boolean> {
-  const sent = await pgSql(sender.own)<Sent>(
+  const sent = await pgSql(sender.own)<CarriedRow>(
     `select ${ENVELOPE_COLUMNS}, data::text, date_part('epoch', created_at) * 1000 as created_at_ms
      from tandem.outbox where position > $1 and status = 'pending' order by position`,
     after,
@@ -24,23 +24,26 @@ export async function carry({ sender }: Parts, receivers: Parts[], after = '0'):
   let moved = false
   for (const {
     sender: { own },
-    workers,
+    inbox,
   } of receivers) {
-    for (const worker of workers.values()) {
+    for (const worker of inbox.workers.values()) {
       const { subscription } = worker
       const arrivals = sent
         .filter(({ type }) => subscription.handlers.has(type))
-        .map((row) => {
+        .flatMap((row) => {
           const fields = { exchange: sender.source, routingKey: row.type }
-          return readDelivery(
-            { content: toCloudEvent(row, sender.source), fields, properties: {} },
-            subscription,
-            0,
+          return (
+            readDelivery(
+              { content: toCloudEvent(row, sender.source), fields, properties: {} },
+              subscription,
+              0,
+              false,
+            ) ?? []
           )
         })
       await registerSubscription(own, subscription)
       if (await receive(pgSql(own), subscription, arrivals)) moved = true
-      while (await worker.runOnce()) moved = true
+      if (await inbox.drain(worker)) moved = true
     }
   }
   return moved

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Ping, recordEffect, until } from '../../test/fixture.ts'
+import { createFixture, Ping, Pong, recordEffect, until } from '../../test/fixture.ts'
 import { createStreamRig } from '../../test/stream-rig.ts'
 import { createTestKit } from './index.ts'
 
@@ -39,3 +39,28 @@ test.each(['truncate', 'delete from'])(
     expect([await t.effects('a'), await kit.enqueued(Ping)]).toEqual([[1, 2], []])
   },
 )
+
+test('a message that an earlier test has blocked is an error, until the kit is reset', async () => {
+  const f = await createFixture()
+  const tandem = f.tandem()
+  tandem.subscription('main').on(Ping, {
+    async handle({ data }, { enqueue }) {
+      if (data.n === 0) throw new Error('boom')
+      for (const days of [2, 1])
+        await enqueue(Pong, { n: days }, { deliverAt: new Date(Date.now() + days * 86_400_000) })
+    },
+  })
+  const kit = createTestKit(tandem)
+  await kit.deliver('main', Ping, { key: 'a', n: 0 }, { id: 'left' })
+  await expect(kit.deliver('main', Ping, { key: 'a', n: 1 })).rejects.toThrow(
+    'behind left (ping), which is pending: boom',
+  )
+
+  await kit.reset()
+  expect(await kit.deliver('main', Ping, { key: 'a', n: 1 }, { id: 'left' })).toMatchObject({
+    status: 'done',
+  })
+  expect([await kit.scheduled(Pong), await kit.enqueued(Pong)]).toEqual([[{ n: 1 }, { n: 2 }], []])
+  await kit.reset()
+  expect(await kit.scheduled(Pong)).toEqual([])
+})

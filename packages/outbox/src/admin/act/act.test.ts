@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { giveTroubles } from '../../../../../test/support/stored-inbox.ts'
 import { createFixture, Ping, range } from '../../../test/fixture.ts'
 import { fixed, Rejection } from '../../index.ts'
 import { createTestKit } from '../../testing/index.ts'
@@ -13,7 +14,10 @@ async function setUp(configure = () => {}) {
   configure(tandem)
   const park = (where, error = `'boom'`) =>
     f.rows(
-      `update tandem.inbox set status = 'parked', next_attempt_at = null, parked_reason = 'rejected', last_error = ${error} where ${where}`,
+      giveTroubles(
+        `parked_reason = 'rejected', last_error = (select ${error} from tandem.inbox_messages m where m.position = inbox_troubles.position)`,
+        where,
+      ),
     )
   const receive = (count) => f.receive(range(count).map((n) => ({ key: `user-${n}`, n })))
   return { ...f, database, tandem, admin: createAdmin(database), kit: createTestKit(tandem), park, receive }
@@ -48,6 +52,47 @@ test('a confirmed action changes only the rows of its preview, though older ones
       'must come from a dry run',
     )
   }
+})
+
+test('a confirmation leaves alone a message that has been corrected since, even if it is parked again', async () => {
+  const t = await setUp()
+  await t.receive(3)
+  await t.park('true')
+  const all = { type: 'ping' }
+  const { preview, sample } = await t.admin.act('inbox', 'discard', all, { ...by, dryRun: true })
+  for (const { messageId } of sample.slice(0, 2)) await t.admin.edit({ messageId }, '{"n": 99}', by)
+  await t.park('position = 1')
+
+  expect(await t.admin.act('inbox', 'discard', all, { ...by, preview })).toMatchObject({
+    changed: 1,
+    refused: [{ reason: 'its state changed meanwhile', count: 2 }],
+  })
+  const statuses = await t.rows('select status from tandem.inbox order by position')
+  expect(statuses.map(({ status }) => status)).toEqual(['parked', 'pending', 'discarded'])
+})
+
+test('the history finds an action by its id, and by whatever its entry says in any letter case', async () => {
+  const t = await setUp()
+  await t.receive(3)
+  await t.park('true')
+  const actionId = crypto.randomUUID()
+  const [{ messageId }] = (await t.admin.list('inbox')).items
+  await t.admin.edit({ messageId }, '{"key": "user-2", "n": "Mended"}', { actor: 'bob' })
+  await t.admin.act(
+    'inbox',
+    'discard',
+    { status: 'parked' },
+    { actor: 'Ölaf', note: 'Срочно (50%)', actionId },
+  )
+  const found = async (query) => (await history([t.database], query)).items.map(({ actor }) => actor).join()
+
+  expect(await found({ actionId })).toBe('Ölaf')
+  expect((await t.admin.history({ actionId })).items).toHaveLength(2)
+  for (const search of ['öLAF', 'сРОЧНО (50%)', 'Status Parked', '2 messages', 'INBOX.DISCARD'])
+    expect(await found({ search }), search).toBe('Ölaf')
+  for (const search of ['mended', messageId.slice(-10).toUpperCase()])
+    expect(await found({ search }), search).toBe('bob')
+  expect([await found({ search: 'DB' }), await found({ search: '.*' })]).toEqual(['Ölaf,bob', ''])
 })
 
 test.each([new Error('boom'), new Rejection('no')])(
@@ -146,8 +191,10 @@ test('long causes that differ only in the middle or at the end stay apart', asyn
 test('a replay is refused while the run is due or the compensation is under way', async () => {
   const t = await setUp()
   await t.receive(2)
-  await t.rows(`update tandem.inbox set failed_at = now(), attempts = 1;
-    update tandem.inbox set compensation_reason = 'exhausted', next_attempt_at = now() + interval '1 hour' where position = 2`)
+  await t.rows(giveTroubles('failed_at = now(), attempts = 1'))
+  await t.rows(
+    giveTroubles(`compensation_reason = 'exhausted', retry_at = now() + interval '1 hour'`, 'position = 2'),
+  )
   const { changed, refused } = await t.admin.act('inbox', 'replay', { status: 'pending' }, by)
   expect([changed, refused.map(({ reason }) => reason).sort()]).toEqual([
     0,

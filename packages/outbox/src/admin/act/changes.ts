@@ -1,10 +1,10 @@
 import type { Rows, Sql } from '../../database/sql.ts'
 import { requestDecision } from '../../held/transitions.ts'
-import * as inbox from '../../inbox/transitions.ts'
+import * as inbox from '../../inbox/operator.ts'
 import * as outbox from '../../outbox/transitions.ts'
 import type { ActionOf, Table } from '../tables.ts'
 
-interface Change {
+interface Transition {
   /** The owner's transition, for rows that are locked and that allow it. */
   apply(sql: Sql, rows: Rows): Promise<unknown>
   /**
@@ -12,9 +12,11 @@ interface Change {
    * newest, so that no message runs which a later batch was to stop.
    */
   newestFirst?: true
+  /** Its time grows with the size of the messages, so its batches are bounded by bytes too. */
+  copiesPayloads?: true
 }
 
-export const changes: { [T in Table]: Record<ActionOf<T>, Change> } = {
+export const changes: { [T in Table]: Record<ActionOf<T>, Transition> } = {
   outbox: {
     retry: { apply: outbox.retry },
     republish: { apply: outbox.republish },
@@ -26,7 +28,7 @@ export const changes: { [T in Table]: Record<ActionOf<T>, Change> } = {
     discard: { apply: inbox.discard, newestFirst: true },
   },
   held: {
-    commit: { apply: (sql, rows) => requestDecision(sql, rows, 'commit') },
+    commit: { apply: (sql, rows) => requestDecision(sql, rows, 'commit'), copiesPayloads: true },
     rollback: { apply: (sql, rows) => requestDecision(sql, rows, 'rollback') },
   },
 }

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
-import { createFixture, Ping, recordEffect } from '../../../test/fixture.ts'
+import { z } from 'zod'
+import { storeInInbox } from '../../../../../test/support/stored-inbox.ts'
+import { createFixture, recordEffect } from '../../../test/fixture.ts'
 import { createReleaseRig } from '../../../test/release-rig.ts'
+import { defineEvent } from '../../index.ts'
 import { createAdmin, Report, reconcileMessages, trace } from '../index.ts'
 
 const by = { actor: 'on-call', note: 'a typo' }
@@ -10,8 +13,10 @@ const target = { messageId: 'm' }
 async function park(data, subscriptions = ['main']) {
   const f = await createFixture()
   await f.rows(
-    `insert into tandem.inbox (subscription, source, message_id, type, ordered, data, size_bytes, status, version)
-     select unnest($1::text[]), 'test', 'm', 'ping', false, $2, 1, 'parked', 3`,
+    storeInInbox(
+      'subscription, source, message_id, type, ordered, data, size_bytes, status, version',
+      `select unnest($1::text[]), 'test', 'm', 'ping', false, $2, 1, 'parked', 3`,
+    ),
     subscriptions,
     data,
   )
@@ -22,7 +27,9 @@ test('an edited message runs in its place with every digit, and its record outla
   const t = await createReleaseRig()
   const database = { name: 'app', pool: t.pool }
   const admin = createAdmin(database)
-  await t.replica((subscription) => subscription.on(Ping, { handle: recordEffect }))
+  // This schema drops `big`, which a handler would otherwise get rounded.
+  const Narrow = defineEvent('ping', z.object({ key: z.string(), n: z.int() }))
+  await t.replica((subscription) => subscription.on(Narrow, { handle: recordEffect }))
   await t.rows(`select tandem.enqueue('ping', 'a', '{"key": "a", "n": "one", "big": 9007199254740993}', 'm')`)
   await t.send([{ key: 'a', n: 2 }])
   await t.reach(2, 'true')
@@ -86,7 +93,7 @@ test('what is refused changes nothing', async () => {
   await refuses(main, { n: 2 }, 'JSON text')
   await refuses(main, '{ "n":1 }', 'unchanged')
   await refuses(main, `"${'x'.repeat(2 ** 20)}"`, 'over the limit of 1048576')
-  await t.rows(`update tandem.inbox set data = null, raw = 'x' where subscription = 'other'`)
+  await t.rows(`update tandem.inbox_messages set data = null, raw = 'x' where subscription = 'other'`)
   await refuses({ ...target, subscription: 'other' }, '{}', 'unreadable')
   expect(await t.count('tandem.actions')).toBe(0)
   expect(await t.count(`tandem.inbox where status = 'parked' and size_bytes = 1`)).toBe(2)

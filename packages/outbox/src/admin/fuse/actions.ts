@@ -1,23 +1,23 @@
+// An operator's two ways out of a blown fuse: reset it, or send what waits for it to its last resort.
+
 import type { Pool } from 'pg'
 import { pgSql } from '../../database/sql.ts'
-import * as inbox from '../../inbox/transitions.ts'
+import * as inbox from '../../inbox/operator.ts'
 import { stoppedAfter, wake } from '../act/act.ts'
-import { batchesOf, gapsOf, positionsIn, toPreview } from '../act/preview.ts'
+import { batchesOf, listOf, readPreview, stateOf, toPreview } from '../act/preview.ts'
 import { sampleOf } from '../act/survey.ts'
 import type { ActOptions, Actor } from '../act/types.ts'
 import { AdminError } from '../admin-error.ts'
-import { checkActor, checkPosition, MAX_POSITION } from '../check-input.ts'
+import { checkActor, checkPosition } from '../check-input.ts'
 import { inTransaction } from '../in-transaction.ts'
-import { Run, recordAction } from '../record.ts'
+import { ActionRecord, recordAction } from '../record.ts'
 import { type Queryable, select, selectOne } from '../select.ts'
-import { WAITS_FOR_FUSE } from './read-waiting.ts'
 import type { GiveUpResult } from './types.ts'
 
 /** Whether the last resort of an inbox row `m` is its compensation. */
 const COMPENSATES = `m.compensation_reason is null and exists (
   select from tandem.subscriptions s where s.name = m.subscription and m.type = any (s.compensated_types))`
 
-/** Workers, too, lock a fuse before its messages. */
 async function isBlown(db: Queryable, id: string, lock: 'for update' | '' = ''): Promise<boolean> {
   const [fuse] = await select<{ blown: boolean }>(
     db,
@@ -50,36 +50,31 @@ export async function resetFuse(pool: Pool, id: string, options: Actor) {
   return { changed }
 }
 
-export async function giveUpFuse(
-  pool: Pool,
-  id: string,
-  options: ActOptions & { through?: string },
-): Promise<GiveUpResult> {
+export async function giveUpFuse(pool: Pool, id: string, options: ActOptions): Promise<GiveUpResult> {
   const by = checkActor(options)
-  const highest = checkPosition('through', options.through ?? String(MAX_POSITION))
-  const { gaps, ...found } = await selectOne<Omit<GiveUpResult, 'preview'> & { gaps: string }>(
+  const { list, ...found } = await selectOne<Omit<GiveUpResult, 'preview'> & { list: string }>(
     pool,
     `with waiting as materialized (
-       select position, ${COMPENSATES} as compensates from tandem.inbox m
-       where $3 and fuse_id = $1 and ${WAITS_FOR_FUSE} and position + 0 <= $2)
+       select position, ${COMPENSATES} as compensates, ${stateOf('inbox')} as state from tandem.inbox m
+       where $2 and position = any (array(select position from tandem.inbox_waiting where fuse_id = $1)))
      select true as "dryRun", count(*) filter (where compensates)::integer as compensated,
-            count(*) filter (where not compensates)::integer as parked, max(position)::text as through,
-            ${gapsOf('waiting')} as gaps, ${sampleOf('inbox', 'waiting')} as sample
+            count(*) filter (where not compensates)::integer as parked,
+            ${listOf('waiting')} as list, ${sampleOf('inbox', 'waiting')} as sample
      from waiting`,
-    [id, highest, await isBlown(pool, id)],
+    [id, await isBlown(pool, id)],
   )
-  if (options.dryRun) return { ...found, preview: toPreview(gaps) }
+  if (options.dryRun) return { ...found, preview: toPreview(list) }
 
   const result = {
     ...found,
-    preview: options.preview ?? toPreview(gaps),
+    preview: options.preview ?? toPreview(list),
     dryRun: false,
     compensated: 0,
     parked: 0,
   }
-  const run = new Run('inbox', 'inbox.give-up', by)
+  const run = new ActionRecord('inbox', 'inbox.give-up', by)
   const done = () => result.compensated + result.parked
-  for (const batch of batchesOf(positionsIn(result.preview))) {
+  for (const batch of batchesOf(readPreview(result.preview))) {
     const rows = await inTransaction(pool, 'read committed', async (tx) => {
       const rows = await lockWaiting(tx, id, batch)
       if (rows.length === 0) return rows
@@ -102,13 +97,20 @@ export async function giveUpFuse(
   return result
 }
 
-async function lockWaiting(tx: Queryable, id: string, positions: string[]) {
+async function lockWaiting(tx: Queryable, id: string, shown: Map<string, number>) {
+  const positions = [...shown.keys()]
+  // Workers, too, lock messages before their fuse.
+  await inbox.lock(
+    pgSql(tx),
+    positions.map((position) => ({ position })),
+  )
   // If a probe has closed it meanwhile, the fix has come, and the rest are about to run.
   if (!(await isBlown(tx, id, 'for update'))) return []
-  return select<{ position: string; compensates: boolean }>(
+  const rows = await select<{ position: string; compensates: boolean; state: number }>(
     tx,
-    `select m.position::text, ${COMPENSATES} as compensates from tandem.inbox m
-     where fuse_id = $1 and ${WAITS_FOR_FUSE} and m.position = any ($2) order by m.position + 0 for update`,
+    `select m.position::text, ${COMPENSATES} as compensates, ${stateOf('inbox')} as state from tandem.inbox m
+     where fuse_id = $1 and m.position = any ($2) order by m.position + 0`,
     [id, positions],
   )
+  return rows.filter(({ position, state }) => state === shown.get(position))
 }

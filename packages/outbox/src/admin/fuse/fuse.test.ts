@@ -1,6 +1,7 @@
 import { Registry } from 'prom-client'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
+import { giveTroubles } from '../../../../../test/support/stored-inbox.ts'
 import { createFixture, Ping, range, recordEffect, until } from '../../../test/fixture.ts'
 import { createReleaseRig } from '../../../test/release-rig.ts'
 import { defineEvent } from '../../index.ts'
@@ -8,7 +9,7 @@ import { measureBacklog } from '../../prometheus/index.ts'
 import { createAdmin, findProblems, trace } from '../index.ts'
 
 const by = { actor: 'on-call', note: 'why' }
-const WAITING = `status = 'pending' and fuse_state = 'waiting'`
+const WAITING = 'fuse_id is not null'
 const bug = () => {
   throw new TypeError('x is not a function')
 }
@@ -35,6 +36,18 @@ async function blow(start = (t) => t.release(bug)) {
   const [fuse] = (await operator.admin.status()).fuses
   return { ...t, ...operator, fuse, ids: sent.map(({ id }) => id) }
 }
+
+test('a fuse counts and lists the messages that wait for it and behind them, and no others of their type', async () => {
+  const t = await blow()
+  await t.receive([
+    { key: 'k0', n: 7 },
+    { key: 'k0', n: 8 },
+    { key: 'other', n: 9 },
+  ])
+  expect((await t.admin.status()).fuses).toMatchObject([{ waiting: 3, behind: 2 }])
+  const { items } = await t.admin.list('inbox', { fuse: t.fuse.id })
+  expect(items.map(({ key }) => key).sort()).toEqual(['k0', 'k0', 'k0', 'k1', 'k2'])
+})
 
 test('a blown fuse shows in status, trace and metrics, and a reset lets its messages run', async () => {
   const t = await blow()
@@ -89,9 +102,9 @@ test('giving up compensates what was counted, and parks a compensation that itse
   await t.send([{ key: 'late', n: 0 }])
   await t.reach(4, WAITING)
   await replica.stop()
-  await t.rows(`update tandem.inbox set compensation_reason = 'no' where key = 'k0'`)
+  await t.rows(giveTroubles(`compensation_reason = 'no'`, `key = 'k0'`))
 
-  expect(await t.admin.giveUpFuse(t.fuse.id, { ...by, through: count.through })).toMatchObject({
+  expect(await t.admin.giveUpFuse(t.fuse.id, { ...by, preview: count.preview })).toMatchObject({
     compensated: 2,
     parked: 1,
   })
@@ -109,7 +122,7 @@ test('giving up parks a type with no compensation, over several batches, and end
   const { admin } = operate(f)
   await f.receive(range(2100).map((n) => ({ key: `k${n}`, n })))
   await f.rows(`insert into tandem.fuses (subscription, type, cause, last_error, blown_at) values ('main', 'ping', 'c', 'e', now());
-                update tandem.inbox set fuse_id = 1, fuse_state = 'waiting'`)
+                ${giveTroubles(`fuse_id = 1, waiting = true, retry_at = 'infinity'`)}`)
   expect(await admin.giveUpFuse('1', by)).toMatchObject({ compensated: 0, parked: 2100 })
   expect(await f.count(`tandem.inbox where status = 'parked' and parked_reason = 'given_up'`)).toBe(2100)
   expect(await f.count(`tandem.actions where action = 'fuse.give-up'`)).toBe(1)

@@ -5,12 +5,14 @@ export interface Fuse {
   id: string
   subscription: string
   type: string
-  /** The error, without what differs from one message to the next. */
+  /** The error for which a message last had to wait, without that message's key and values. */
   cause: string
   lastError: string
   blownAt: string
-  /** Messages that wait for it. Later ones with their keys are not counted. */
+  /** Messages that wait for it. */
   waiting: number
+  /** Later messages with their keys, which wait behind them. Counted up to 20,000. */
+  behind: number
 }
 
 /** Messages of one type and version that no live process knows. */
@@ -30,6 +32,4 @@ export interface GiveUpResult extends Pick<ActResult, 'preview' | 'sample'> {
   /** Messages handed to their compensation, or in a dry run, that would be. */
   compensated: number
   parked: number
-  /** The highest position among them. */
-  through: string | null
 }

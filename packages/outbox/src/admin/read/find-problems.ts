@@ -1,4 +1,5 @@
 import { typeAndVersion } from '../fuse/read-waiting.ts'
+import { whoAndWhy } from '../record.ts'
 import { findStreamProblems, type StreamProblem } from '../stream/find-stream-problems.ts'
 import type { Status } from './status-types.ts'
 
@@ -12,6 +13,7 @@ export interface StatusProblem {
     | 'fuse_blown'
     | 'unknown_type'
     | 'saga_stuck'
+    | 'reset_failing'
     | StreamProblem['kind']
   text: string
   /** The action that settles it, if one does. `text` then ends with its command. */
@@ -31,10 +33,10 @@ export function findProblems(status: Status, maxAgeMs = 60_000): StatusProblem[]
   checkAge('the oldest message in the outbox', backlog.outbox.oldestAgeMs)
   checkAge('a held message that is due', backlog.held.overdueMs)
   if (backlog.held.parked > 0) report('parked', `${backlog.held.parked} parked among the held messages`)
-  for (const { id, subscription, type, cause, waiting } of status.fuses) {
+  for (const { id, subscription, type, cause, waiting, behind } of status.fuses) {
     report(
       'fuse_blown',
-      `fuse ${id} of subscription ${subscription} is blown, with ${waiting} ${type} waiting: ${cause}`,
+      `fuse ${id} of subscription ${subscription} is blown, with ${waiting} ${type} waiting${behind > 0 ? ` and ${behind} behind them` : ''}: ${cause}`,
     )
   }
   for (const unknown of status.unknown.filter(({ oldestAgeMs }) => oldestAgeMs > maxAgeMs)) {
@@ -49,11 +51,18 @@ export function findProblems(status: Status, maxAgeMs = 60_000): StatusProblem[]
     if (stuck > 0)
       report('saga_stuck', `${stuck} stuck among the sagas of ${name}. See: tandem saga list --status stuck`)
   }
+  for (const { subscription, rebuild } of status.readModels) {
+    if (rebuild?.error)
+      report(
+        'reset_failing',
+        `subscription ${subscription} runs nothing until its reset works: ${rebuild.error}`,
+      )
+  }
   for (const { subscription, parked, oldestAgeMs } of backlog.inbox) {
     if (parked > 0) report('parked', `${parked} parked in subscription ${subscription}`)
-    const paused = status.subscriptions.some(({ name, paused }) => name === subscription && paused)
+    const { paused, pausedBy } = status.subscriptions.find(({ name }) => name === subscription) ?? {}
     checkAge(
-      `the oldest message of subscription ${subscription}${paused ? ', which is paused,' : ''}`,
+      `the oldest message of subscription ${subscription}${paused ? `, which is paused${pausedBy ? ` by ${whoAndWhy(pausedBy)}` : ''},` : ''}`,
       oldestAgeMs,
     )
     if (!processes.some((process) => process.subscriptions.includes(subscription))) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { storeInInbox } from '../../../../../test/support/stored-inbox.ts'
 import { createFixture, until } from '../../../test/fixture.ts'
 import { createAdmin } from '../index.ts'
 import { STRETCH_ROWS } from './list.ts'
@@ -33,10 +34,12 @@ test('a large backlog is first given as a lower bound, then exactly, and both ar
 test('pending messages are all found under more parked ones than a page reads, and their total is a lower bound', async () => {
   const f = await createFixture()
   await f.rows(`
-    insert into tandem.inbox (subscription, source, message_id, type, key, ordered, data, size_bytes, status, parked_reason)
-    select 's', 'a', n, 't', 'k' || n, true, '1', 1, case when n <= 3 then 'pending' else 'parked' end,
+    ${storeInInbox(
+      'subscription, source, message_id, type, key, ordered, data, size_bytes, status, parked_reason',
+      `select 's', 'a', n, 't', 'k' || n, true, '1', 1, case when n <= 3 then 'pending' else 'parked' end,
            case when n > 3 then 'rejected' end
-    from generate_series(1, ${STRETCH_ROWS + 10}) n`)
+    from generate_series(1, ${STRETCH_ROWS + 10}) n`,
+    )}`)
   const admin = createAdmin({ name: 'db', pool: f.pool })
 
   const first = await admin.list('inbox', { status: 'pending' })
@@ -47,4 +50,22 @@ test('pending messages are all found under more parked ones than a page reads, a
     null,
   ])
   expect(await admin.count('inbox', { status: 'pending' })).toMatchObject({ exact: false })
+})
+
+test('stuck messages are found without reading the finished ones', async () => {
+  const f = await createFixture()
+  // A search by cause reads 4,000 rows at most.
+  await f.rows(
+    storeInInbox(
+      'subscription, source, message_id, type, key, ordered, data, size_bytes, status, parked_reason, finished_at',
+      `select 's', 'a', n, 't', 'k' || n, true, '1', 1, case when n = 1 then 'parked' else 'done' end,
+           case when n = 1 then 'rejected' end, case when n > 1 then now() end
+       from generate_series(1, 4010) n`,
+    ),
+  )
+  const admin = createAdmin({ name: 'db', pool: f.pool })
+  const filter = { stuck: true, cause: 'no error' }
+
+  expect(await admin.count('inbox', filter)).toEqual({ count: 1, exact: true })
+  expect(await admin.list('inbox', filter)).toMatchObject({ items: [{ messageId: '1' }], nextCursor: null })
 })

@@ -1,11 +1,12 @@
 import type { Pool } from 'pg'
-import { checkLimit, checkPosition, checkText, MAX_POSITION } from '../check-input.ts'
+import type { Actor } from '../act/types.ts'
+import { checkLimit, checkPosition, checkUuid, MAX_POSITION } from '../check-input.ts'
 import { withoutJit } from '../in-transaction.ts'
 import { type Queryable, select, selectOne } from '../select.ts'
 import type { Table } from '../tables.ts'
-import { actionColumns, actionsColumn, columns, editColumns, failuresColumn } from './columns.ts'
-import { toCondition, wayTo } from './filter.ts'
-import type { Count, DetailOf, Filter, ListQuery, Page, RecordedAction, RowOf } from './row-types.ts'
+import { actionColumns, columns } from './columns.ts'
+import { toCondition, unionOf, wayTo } from './filter.ts'
+import type { Count, Filter, ListQuery, Page, RecordedAction, RowOf } from './row-types.ts'
 
 /** The most rows that one page, or one count, reads. */
 export const STRETCH_ROWS = 50_000
@@ -26,9 +27,10 @@ export async function list<T extends Table>(
   const { narrow, parts, ordered } = wayTo(table, filter)
   const db = withoutJit(pool, !narrow)
   const stretch = stretchFor(filter)
+  const whole = `tandem.${table}`
   const page = (rows: RowOf[T][]) => toPage(rows, size, (row) => row.position)
   const newest = (part: string, count: number) =>
-    `(select * from tandem.${table} where position < $1 and ${part} order by position desc limit ${count})`
+    `(select * from ${part} part where position < $1 order by position desc limit ${count})`
   const among = (rows: string) =>
     select<RowOf[T]>(
       db,
@@ -40,10 +42,10 @@ export async function list<T extends Table>(
   // to find a few old ones. So the newest rows come first, which is enough when matches are common;
   // then `position + 0` leaves it nothing but the filter's own index.
   if (narrow || !ordered) {
-    const glanced = await among(newest('true', GLANCE_ROWS))
+    const glanced = await among(newest(whole, GLANCE_ROWS))
     if (glanced.length > size) return page(glanced)
-    if (narrow || (await countUpTo(db, rowsIn(table, parts, '1'), stretch)) < stretch) {
-      const source = narrow ? `tandem.${table}` : rowsIn(table, parts)
+    if (narrow || (await countUpTo(db, unionOf(parts, '1'), stretch)) < stretch) {
+      const source = narrow ? whole : unionOf(parts)
       return page(
         await among(`(select * from tandem.${table} where position = any (array(
           select position from ${source} m where position + 0 < $1 and ${condition} order by position + 0 desc limit $2)))`),
@@ -51,13 +53,13 @@ export async function list<T extends Table>(
     }
   }
 
-  const part = ordered ? parts.join(' or ') : 'true'
+  const part = ordered ? (parts[0] as string) : whole
   const rows = await among(newest(part, stretch))
   if (rows.length > size) return page(rows)
   // Rows that arrived since have moved the end of the stretch up. Matches below it belong to the next page.
   const [last] = await select<{ position: string }>(
     db,
-    `select m.position::text from tandem.${table} m where position < $1 and ${part}
+    `select m.position::text from ${part} m where position < $1
      order by m.position desc offset ${stretch - 1} limit 1`,
     [before],
   )
@@ -67,9 +69,6 @@ export async function list<T extends Table>(
     nextCursor: last.position,
   }
 }
-
-const rowsIn = (table: Table, parts: string[], what = '*') =>
-  `(${parts.map((part) => `select ${what} from tandem.${table} m where ${part}`).join(' union all ')})`
 
 async function countUpTo(db: Queryable, rows: string, max: number): Promise<number> {
   const text = `select count(*)::integer from (select from ${rows} m limit ${max}) m`
@@ -81,7 +80,7 @@ export function count(pool: Pool, table: Table, filter: Filter = {}): Promise<Co
   const condition = toCondition(table, filter, values)
   const { narrow, parts, ordered } = wayTo(table, filter)
   const stretch = stretchFor(filter)
-  const rows = rowsIn(table, narrow ? [condition] : parts)
+  const rows = narrow ? `(select * from tandem.${table} m where ${condition})` : unionOf(parts)
   const order = ordered && !narrow ? 'order by position desc' : ''
   return selectOne(
     withoutJit(pool, !narrow),
@@ -91,27 +90,19 @@ export function count(pool: Pool, table: Table, filter: Filter = {}): Promise<Co
   )
 }
 
-export function show<T extends Table>(db: Queryable, table: T, messageId: string): Promise<DetailOf[T][]> {
-  return select<DetailOf[T] & { raw?: Buffer | null }>(
-    db,
-    `select ${columns[table]}, jsonb_pretty(data) as payload, traceparent, coalesce(headers, '{}') as headers,
-       ${actionsColumn(table)}
-       ${table === 'inbox' ? `, raw, ${failuresColumn}, ${editColumns}` : ''}
-     from tandem.${table} m where message_id = $1 order by m.position + 0`,
-    [checkText('id', messageId)],
-  ).then((rows) => rows.map((row) => (row.raw ? { ...row, raw: row.raw.toString() } : row)))
-}
+export type ActionsQuery = Pick<ListQuery, 'limit' | 'cursor'> & Pick<Actor, 'actionId'>
 
 /** A row for each message that an action changed. */
 export async function listActions(
   db: Queryable,
-  { limit, cursor }: ListQuery = {},
+  { limit, cursor, actionId }: ActionsQuery = {},
 ): Promise<Page<RecordedAction>> {
   const size = checkLimit(limit)
   const rows = await select<RecordedAction>(
     db,
-    `select ${actionColumns} from tandem.actions a where a.id < $1 and batch is distinct from 0 order by a.id desc limit $2`,
-    [startOf(cursor), size + 1],
+    `select ${actionColumns} from tandem.actions a
+     where a.id < $1 and batch is distinct from 0 and ($3::uuid is null or run = $3) order by a.id desc limit $2`,
+    [startOf(cursor), size + 1, actionId === undefined ? null : checkUuid('actionId', actionId)],
   )
   return toPage(rows, size, (row) => row.id)
 }

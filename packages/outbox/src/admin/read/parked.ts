@@ -1,7 +1,7 @@
 import type { Pool } from 'pg'
 import { withoutJit } from '../in-transaction.ts'
 import { iso, select } from '../select.ts'
-import { toCause, withoutOwnIds } from './filter.ts'
+import { sourceOf, toCause, withoutOwnIds } from './filter.ts'
 import type { ParkedGroup } from './row-types.ts'
 
 /** With `maxRows`, it groups only the newest of each table. */
@@ -9,19 +9,19 @@ export async function groupParked(
   pool: Pool,
   maxRows: number | null,
 ): Promise<{ value: ParkedGroup[]; cut: boolean }> {
-  const parkedIn = (table: string) =>
-    `(select * from tandem.${table} where status = 'parked' ${maxRows ? `order by position desc limit ${maxRows}` : ''}) m`
+  const parkedIn = (table: 'inbox' | 'held') =>
+    `(select * from ${sourceOf(table, { status: 'parked' })} p ${maxRows ? `order by position desc limit ${maxRows}` : ''}) m`
   // Equal errors are grouped first, so that the costly pattern runs once for each.
   const groups = await select<Omit<ParkedGroup, 'filter'> & { total: number }>(
     withoutJit(pool, maxRows !== null),
     `with by_error as (
-       select 'inbox' as "table", subscription, type, parked_reason as reason, ${withoutOwnIds} as error,
+       select 'inbox' as "table", subscription, type, parked_reason as reason, ${withoutOwnIds('inbox')} as error,
               count(*), min(received_at) as oldest, min(position) as position
        from ${parkedIn('inbox')} group by 2, 3, 4, 5
        union all
        select 'held', null, type, case when bool_and(requested is not null and next_check_at is null)
                 then 'request_failed' else 'checks_exhausted' end,
-              ${withoutOwnIds}, count(*), min(created_at), min(position)
+              ${withoutOwnIds('held')}, count(*), min(created_at), min(position)
        from ${parkedIn('held')} group by 3, 5
      ), by_cause as (
        select "table", subscription, type, min(reason) as reason, ${toCause('error')} as cause,

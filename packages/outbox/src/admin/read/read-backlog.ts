@@ -3,6 +3,10 @@ import { withoutJit } from '../in-transaction.ts'
 import { ageMs, selectOne } from '../select.ts'
 import type { Backlog } from './status-types.ts'
 
+/** What a rebuild runs again has waited since that was requested, however long ago it arrived. */
+const WAITS_SINCE = `case when oldest is not null then greatest(oldest, (
+  select requested_at from tandem.rebuilds r where r.subscription = name and finished_at is null)) end`
+
 /** One statement that reads only unfinished rows, so its cost follows the backlog and not the history. */
 export const readBacklog = async (pool: Pool): Promise<Backlog> => (await countBacklog(pool, null)).value
 
@@ -22,13 +26,14 @@ export async function countBacklog(
 
       (select coalesce(json_agg(json_build_object(
           'subscription', name, 'pending', coalesce(pending, 0), 'parked', coalesce(parked, 0),
-          'oldestAgeMs', ${ageMs('oldest')}) order by name), '[]')
+          'oldestAgeMs', ${ageMs(WAITS_SINCE)}) order by name), '[]')
        from tandem.subscriptions full join (
-         select subscription as name,
-                count(*) filter (where status = 'pending') as pending,
-                count(*) filter (where status = 'parked') as parked,
-                min(received_at) filter (where status = 'pending') as oldest
-         from (select * from tandem.inbox where finished_at is null ${limit}) unfinished
+         select subscription as name, count(*) filter (where not parked) as pending, count(*) filter (where parked) as parked,
+                min(received_at) filter (where not parked) as oldest
+         from (select l.subscription, m.received_at, (
+                 select outcome = 'parked' from tandem.inbox_outcomes o where o.position = m.position and outcome <> 'done'
+               ) is true as parked
+               from tandem.inbox_lanes l, tandem.lane_line(l) m ${limit}) unfinished
          group by subscription) i using (name)) as inbox,
 
       (select json_build_object(

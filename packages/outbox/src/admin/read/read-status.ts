@@ -1,5 +1,8 @@
+// The status of one database. This folder has the operator's lists, counts and history too, and changes nothing.
+
 import type { Pool } from 'pg'
 import { readWaiting } from '../fuse/read-waiting.ts'
+import { readReadModels } from '../rebuild/read-models.ts'
 import { countSagas } from '../saga/read-sagas.ts'
 import { iso, type Queryable, selectOne } from '../select.ts'
 import { readStreams } from '../stream/read-streams.ts'
@@ -8,7 +11,7 @@ import type { Backlog, Status } from './status-types.ts'
 
 export type Machinery = Omit<
   Status,
-  'database' | 'backlog' | 'fuses' | 'unknown' | 'sagas' | 'stream' | 'cursors'
+  'database' | 'backlog' | 'fuses' | 'unknown' | 'sagas' | 'readModels' | 'stream' | 'cursors'
 >
 
 /** One query after another, so that a scrape of the metrics takes one connection. */
@@ -20,6 +23,7 @@ export async function readStatus(pool: Pool, database: string, counted?: Backlog
     ...(await readMachinery(pool)),
     ...(await readWaiting(pool)),
     ...(await readStreams(pool)),
+    readModels: await readReadModels(pool),
     sagas: await countSagas(pool),
   }
 }
@@ -34,14 +38,18 @@ export function readMachinery(db: Queryable): Promise<Machinery> {
           'startedAt', ${iso('started_at')}, 'seenAt', ${iso('seen_at')},
           'broker', coalesce(details -> 'broker', 'false'), 'active', coalesce(details -> 'active', 'false'),
           'brokerError', details -> 'brokerError', 'streamError', details -> 'streamError',
-          'receipts', coalesce(details -> 'receipts', 'false'),
+          'receipts', coalesce(details -> 'receipts', 'true'),
           'subscriptions', coalesce(details -> 'subscriptions', '[]'),
           'checkBacks', coalesce(details -> 'checkBacks', '[]')) order by role, started_at), '[]')
        from tandem.processes where seen_at > now() - interval '10 seconds') as processes,
       (select coalesce(json_agg(json_build_object(
           'name', name, 'types', types, 'compensatedTypes', compensated_types, 'ordered', ordered,
-          'paused', paused, 'rateLimit', rate_limit) order by name), '[]')
-       from tandem.subscriptions) as subscriptions,
+          'paused', paused, 'rateLimit', rate_limit,
+          'pausedBy', (
+            select json_build_object('actor', actor, 'note', note, 'at', ${iso('acted_at')}) from tandem.actions
+            where s.paused and not follows and action = 'inbox.pause' and subscription = s.name and batch is null
+            order by acted_at desc limit 1)) order by name), '[]')
+       from tandem.subscriptions s) as subscriptions,
       coalesce(queues, '[]') as queues, ${iso('queues_seen_at')} as "queuesSeenAt"
      from tandem.relay`,
   )

@@ -6,6 +6,8 @@ import type { Counted } from './recount.ts'
 export interface Filter {
   ids?: string[]
   positions?: string[]
+  /** Positions to leave out. */
+  except?: string[]
   /** A whole message id, key or correlation id. */
   search?: string
   status?: string
@@ -17,14 +19,16 @@ export interface Filter {
   until?: string
   /** Part of the latest error, in any case. */
   error?: string
+  /** Parked, failing, or first of its key and overdue by a minute: the messages that others may wait behind. */
+  stuck?: true
   /** Inbox only. */
   subscription?: string
   /** Inbox only: why it is parked. */
   reason?: string
   /** The `cause` of a `ParkedGroup`. */
   cause?: string
-  /** The highest position. Pass a dry run's `through`, so that rows written since are left alone. */
-  through?: string
+  /** Inbox only: the id of a fuse. The messages that wait for it, and those behind them. */
+  fuse?: string
 }
 
 export interface ListQuery extends Filter {
@@ -62,6 +66,8 @@ interface Row<T extends Table> {
   lastError: string | null
   /** When it entered this table. */
   createdAt: string
+  /** When it lost its payload, headers and errors. */
+  erasedAt: string | null
   /** The actions that its state allows. */
   allowed: ActionOf<T>[]
 }
@@ -95,6 +101,7 @@ export interface InboxRow extends Row<'inbox'> {
 export interface HeldRow extends Row<'held'> {
   checks: number
   deliverAt: string | null
+  replaceKey: string | null
   nextCheckAt: string | null
   /** An operator's decision. With no `nextCheckAt`, the service has failed to carry it out, for `lastError`. */
   requested: 'commit' | 'rollback' | null
@@ -109,8 +116,10 @@ export interface RowOf {
 }
 
 interface Detail {
-  /** The payload as indented JSON text, which keeps large numbers exact. Null when it was unreadable. */
+  /** The payload as indented JSON text, which keeps large numbers exact. Null when it was unreadable, or is erased. */
   payload: string | null
+  /** The paths of its sensitive fields, which are shown as `[hidden]`. */
+  hidden: string[]
   traceparent: string | null
   headers: Record<string, string>
   actions: RecordedAction[]
@@ -124,10 +133,17 @@ interface Edits {
   original: string | null
 }
 
+interface RawDelivery {
+  /** The delivery, kept when it was parked on arrival. */
+  raw: string | null
+  /** If false, each stray byte of `raw` is spelt `\xff`, and each backslash is doubled. */
+  rawIsUtf8?: boolean
+}
+
 export interface DetailOf {
   outbox: OutboxRow & Detail
-  /** `raw` is the delivery as UTF-8, kept when it was parked on arrival. Failures: the latest 200, oldest first. */
-  inbox: InboxRow & Detail & Edits & { raw: string | null; failures: Failure[] }
+  /** Failures: the latest 200, oldest first. */
+  inbox: InboxRow & Detail & Edits & RawDelivery & { failures: Failure[] }
   held: HeldRow & Detail
 }
 
@@ -136,6 +152,8 @@ export interface Failure {
   kind: string
   error: string
   stack: string | null
+  /** How many runs in a row it stands for. The error and the time are the latest's. */
+  repeats: number
   failedAt: string
 }
 

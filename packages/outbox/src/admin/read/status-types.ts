@@ -1,4 +1,6 @@
+import type { ActedBy } from '../act/types.ts'
 import type { Fuse, UnknownMessages } from '../fuse/types.ts'
+import type { ReadModel } from '../rebuild/read-models.ts'
 import type { SagaCounts } from '../saga/types.ts'
 import type { Stream, StreamCursor } from '../stream/types.ts'
 import type { Counted } from './recount.ts'
@@ -23,6 +25,7 @@ export interface Status {
   queues: Queue[]
   queuesSeenAt: string | null
   subscriptions: Subscription[]
+  readModels: ReadModel[]
   /** Those that are blown, oldest first. */
   fuses: Fuse[]
   unknown: UnknownMessages[]
@@ -47,7 +50,7 @@ export interface Process {
   brokerError: string | null
   /** Why it cannot send or hear receipts. Messages then flow, but what the broker loses is not sent again. */
   streamError: string | null
-  /** A relay that listens for receipts, as that of 0.1.0 does not. */
+  /** False where it has been told that the broker forbids receipts. */
   receipts: boolean
   /** A relay that holds the lease. The others stand by. */
   active: boolean
@@ -70,6 +73,7 @@ export interface Subscription {
   compensatedTypes: string[]
   ordered: boolean
   paused: boolean
+  pausedBy: ActedBy | null
   rateLimit: { max: number; perMs: number } | null
 }
 

@@ -4,10 +4,10 @@ import { PAYLOAD_AS_SENT } from '../edit/columns.ts'
 import { iso, select } from '../select.ts'
 import type { NamedDatabase } from '../tables.ts'
 import { CHUNK_ROWS } from './options.ts'
-import { type Received, type Recollection, readSenders, recall, type Sender } from './recall.ts'
+import { type ReceivedRow, type Recollection, readSenders, recall, type SendingDatabase } from './recall.ts'
 import type { Report } from './report.ts'
 
-type Verdict = { kind: string; detail: string; cure: string; repeatedBy?: string }
+type Diagnosis = { kind: string; detail: string; cure: string; repeatedBy?: string }
 
 /** From the inboxes to the outboxes: finds what a restored sender has forgotten, or has since done again. */
 export async function checkReceived(
@@ -24,7 +24,7 @@ export async function checkReceived(
         report.skip(`messages from ${source} in ${receiver.name}: their sender's database was not given`)
     }
     const unchecked = new Map<string, { count: number; forNow: boolean }>()
-    const leaveOut = ({ source }: Received, why: string, forNow = false) => {
+    const leaveOut = ({ source }: ReceivedRow, why: string, forNow = false) => {
       const what = `messages in ${receiver.name} that the outbox of ${source} does not have: ${why}`
       unchecked.set(what, { count: (unchecked.get(what)?.count ?? 0) + 1, forNow })
     }
@@ -58,7 +58,7 @@ export async function checkReceived(
 }
 
 async function judge(
-  message: Received,
+  message: ReceivedRow,
   memory: Recollection,
   receiver: NamedDatabase,
   catchingUp: Set<string>,
@@ -66,7 +66,7 @@ async function judge(
   const { messageId, causationId, subscription } = message
   const { sender, rewritten, repeat, cause } = memory
   const what = `${message.type} ${messageId}`
-  const diverged = (now: string): Verdict => ({
+  const diverged = (now: string): Diagnosis => ({
     kind: 'diverged_run',
     detail: `${sender} has handled ${causationId} twice. The first run sent ${what} to ${subscription}, but the second ${now}.`,
     cure: `Correct the side that is wrong by hand. The timeline: ${commandFor('trace', messageId)}`,
@@ -105,14 +105,14 @@ async function judge(
   }
 }
 
-/** As JavaScript reads them, which is how the intake of 0.1.0 stored a payload. An operator's edit is no difference. */
+/** As JavaScript reads them, which is how a handler saw them. An operator's edit is no difference. */
 async function isSame(
-  message: Received,
+  message: ReceivedRow,
   { position, pool }: NonNullable<Recollection['rewritten']>,
   receiver: NamedDatabase,
 ) {
   const read = (table: string, data = 'data') =>
-    `select type, key, ${data} as data from tandem.${table} m where position = $1`
+    `select type, key, ${data} as data from tandem.${table} m where position = $1 and erased_at is null`
   const [[sent], [received]] = await Promise.all([
     select<{ data: unknown }>(pool, read('outbox'), [position]),
     select<{ data: unknown }>(receiver.pool, `${read('inbox', PAYLOAD_AS_SENT)} and data is not null`, [
@@ -130,12 +130,12 @@ async function* readReceived({ pool }: NamedDatabase, sources: string[]) {
     'select max(position)::text as last from tandem.inbox',
   )
   for (let after = '0'; ; ) {
-    const rows = await select<Received & { wanted: boolean }>(
+    const rows = await select<ReceivedRow & { wanted: boolean }>(
       pool,
       `select i.position::text, message_id as "messageId", subscription, source, type, key,
               correlation_id as "correlationId", causation_id as "causationId", ${iso('sent_at')} as "sentAt",
               ${iso('received_at')} as "receivedAt",
-              source = any ($3) and status <> 'discarded' and sent_at is not null as wanted
+              source = any ($3) and status not in ('discarded', 'expired') and sent_at is not null as wanted
        from tandem.inbox i where position > $1 and position <= $2 order by i.position limit ${CHUNK_ROWS}`,
       [after, end?.last, sources],
     )
@@ -147,7 +147,10 @@ async function* readReceived({ pool }: NamedDatabase, sources: string[]) {
 }
 
 /** Several databases may share a source. For each source, when a stream that is not among these was last heard. */
-async function readStrangers({ pool }: NamedDatabase, senders: Sender[]): Promise<Map<string, string>> {
+async function readStrangers(
+  { pool }: NamedDatabase,
+  senders: SendingDatabase[],
+): Promise<Map<string, string>> {
   const rows = await select<{ source: string; heardAt: string }>(
     pool,
     `select i.source, ${iso('max(c.heard_at)')} as "heardAt"

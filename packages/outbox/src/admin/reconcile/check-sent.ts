@@ -1,9 +1,11 @@
-import { commandFor, streamCommand } from '../command.ts'
+import { INBOX_RETENTION_DAYS } from '../../runtime/retention.ts'
+import { cureCommand } from '../../stream/cure.ts'
+import { commandFor } from '../command.ts'
 import { takesRoute } from '../read/read-routes.ts'
 import { select } from '../select.ts'
 import { readStreams } from '../stream/read-streams.ts'
 import type { NamedDatabase } from '../tables.ts'
-import type { WholeLink } from './links.ts'
+import type { WholePairing } from './pairings.ts'
 import { type Published, readPublished } from './read-published.ts'
 import type { Repair } from './repair.ts'
 import type { Report } from './report.ts'
@@ -17,11 +19,16 @@ interface Check {
 }
 
 /** From the outbox to the inboxes: finds what was published and never arrived. */
-export async function checkSent(sender: NamedDatabase, links: WholeLink[], check: Check): Promise<void> {
+export async function checkSent(
+  sender: NamedDatabase,
+  pairings: WholePairing[],
+  check: Check,
+): Promise<void> {
   const { report } = check
-  if (links.length > 0) {
-    const audits = links.map((link) => createAudit(link, check))
-    for await (const { began, chunk } of readPublished(sender, check.inboxRetentionMs)) {
+  if (pairings.length > 0) {
+    const audits = pairings.map((pairing) => createAudit(pairing, check))
+    const retentionMs = check.inboxRetentionMs ?? (await readShortestRetentionMs(pairings))
+    for await (const { began, chunk } of readPublished(sender, retentionMs)) {
       for (const audit of audits) await audit.check(chunk, began)
       report.count('messages', chunk.length)
     }
@@ -36,14 +43,28 @@ export async function checkSent(sender: NamedDatabase, links: WholeLink[], check
       database: sender.name,
       subscription: name,
       detail: `Subscriber ${name} waits for up to ${missing.count} messages that are no longer in the outbox.`,
-      cure: `To go on without them: ${streamCommand({ action: 'accept-loss', subscription: name })}`,
+      cure: `To go on without them: ${cureCommand({ action: 'accept-loss', subscription: name })}`,
     })
   }
 }
 
+/** Never more than the default: a longer retention may be new, and what was deleted before it would pass for lost. */
+async function readShortestRetentionMs(pairings: WholePairing[]): Promise<number> {
+  let shortest = INBOX_RETENTION_DAYS
+  for (const { receiver, subscription } of pairings) {
+    const [shorter] = await select<{ days: number }>(
+      receiver.pool,
+      'select retention_days as days from tandem.subscriptions where name = $1 and retention_days < $2',
+      [subscription, shortest],
+    )
+    shortest = shorter?.days ?? shortest
+  }
+  return shortest * 86_400_000
+}
+
 /** Follows one sender's messages, in outbox order, to one subscription. */
-function createAudit(link: WholeLink, { report, repair, catchingUp }: Check) {
-  const { sender, receiver, source, subscription, routes, what } = link
+function createAudit(pairing: WholePairing, { report, repair, catchingUp }: Check) {
+  const { sender, receiver, source, subscription, routes, what } = pairing
   /** Reported as lost, and not yet known to be overtaken. The report's limit bounds it. */
   const lostByKey = new Map<string | null, Published[]>()
   /** No marker is sent as long as nothing is missing. */
@@ -105,7 +126,7 @@ function createAudit(link: WholeLink, { report, repair, catchingUp }: Check) {
       let arrived = await readArrived(expected)
       const isMissing = (message: Published) => message.settled && !arrived.has(message.messageId)
       if (expected.some(isMissing)) {
-        marker ??= link.flush()
+        marker ??= pairing.flush()
         const failure = await marker
         arrived = await readArrived(expected)
         if (failure !== undefined) {
@@ -113,7 +134,7 @@ function createAudit(link: WholeLink, { report, repair, catchingUp }: Check) {
           return
         }
       }
-      const obstacles = await repair?.send(link, expected.filter(isMissing), began)
+      const obstacles = await repair?.send(pairing, expected.filter(isMissing), began)
       for (const message of expected) {
         if (isMissing(message)) reportLost(message, obstacles?.get(message))
         else if (arrived.has(message.messageId)) reportOvertaken(message)

@@ -1,4 +1,5 @@
-import type { BrokerOptions } from '../../broker/options.ts'
+import { BROKER_OPTIONS, type BrokerOptions } from '../../broker/options.ts'
+import type { OptionNames } from '../../options.ts'
 import type { Actor } from '../act/types.ts'
 
 /** Without `amqpUrl`, a message that has not arrived cannot be told from one that is still queued. */
@@ -9,6 +10,13 @@ export interface ReconcileOptions extends BrokerOptions {
   markerTimeoutMs?: number
   /** How long the inboxes remember a message: 30 days unless given. Older messages are not checked. */
   inboxRetentionMs?: number
+}
+
+export const RECONCILE_OPTIONS: OptionNames<ReconcileOptions> = {
+  ...BROKER_OPTIONS,
+  repair: true,
+  markerTimeoutMs: true,
+  inboxRetentionMs: true,
 }
 
 export const CHUNK_ROWS = 2_000

@@ -7,7 +7,7 @@ import { type Queryable, select, selectOne } from '../select.ts'
 
 const POLL_MS = 50
 const RESEND_MS = 1_000
-/** A subscriber that sends receipts is heard within this time. One that is not has been rolled back to 0.1.0. */
+/** A subscriber that sends receipts is heard within this time. One that is not may be forbidden to. */
 const RECEIPT_MS = 5_000
 
 interface Way {
@@ -37,17 +37,17 @@ export async function passMarker(broker: Broker, way: Way, timeoutMs: number) {
   let passedAt: number | undefined
   for (let resendAt = 0; !deadline.aborted; await sleep(POLL_MS)) {
     // Again and again, because a broker that lost its data drops markers until the queue is declared anew.
-    if (passedAt === undefined && Date.now() >= resendAt) {
+    if (passedAt === undefined && performance.now() >= resendAt) {
       obstacle = await send().then(
         () => 'is its consumer running?',
         (error) => (deadline.aborted ? obstacle : describeError(error).error),
       )
-      resendAt = Date.now() + RESEND_MS
+      resendAt = performance.now() + RESEND_MS
     }
     const [passed] = await select(inbox, 'select from tandem.markers where id = $1', [messageId])
     if (!passed) continue
-    passedAt ??= Date.now()
-    if (!(await awaitsResend(Date.now() - passedAt))) return
+    passedAt ??= performance.now()
+    if (!(await awaitsResend(performance.now() - passedAt))) return
   }
   if (passedAt !== undefined)
     throw new Error(`the consumer of ${queue} still waits for a resend after ${timeoutMs / 1000} s`)
@@ -62,27 +62,22 @@ async function watchResend({ outbox, inbox, subscription }: Way) {
     [subscription],
   )
   return async (sinceMarkerMs: number) => {
-    const { gap, behind, hasCursors } = await selectOne<{
-      gap: boolean
-      behind: boolean
-      hasCursors: boolean
-    }>(
+    const { gap, behind } = await selectOne<{ gap: boolean; behind: boolean }>(
       inbox,
       `select coalesce(state -> 'gap' <> 'null' and heard_at > now() - interval '1 day', false) as gap,
-              coalesce((state #>> '{reached,0,n}')::bigint, 0) < $3 as behind,
-              not upgraded or state is not null as "hasCursors"
+              coalesce((state #>> '{reached,0,n}')::bigint, 0) < $3 as behind
        from tandem.subscriptions s left join tandem.cursors c on c.subscription = s.name and c.stream = $2
        where s.name = $1`,
       [subscription, stream, owed ?? 0],
     )
     if (gap || !behind) return gap
-    const relay = await selectOne<{ acknowledges: boolean; heard: boolean; active: boolean }>(
+    const relay = await selectOne<{ heard: boolean; active: boolean }>(
       outbox,
-      `select acknowledged is not null as acknowledges, heard_at > now() - interval '${RECEIPT_MS} ms' as heard,
+      `select heard_at > now() - interval '${RECEIPT_MS} ms' as heard,
               (select lease_until > now() from tandem.relay) as active
        from tandem.subscribers where name = $1`,
       [subscription],
     )
-    return (hasCursors || relay.acknowledges) && (relay.heard || !relay.active || sinceMarkerMs < RECEIPT_MS)
+    return relay.heard || !relay.active || sinceMarkerMs < RECEIPT_MS
   }
 }

@@ -1,4 +1,3 @@
-import { INBOX_RETENTION_DAYS } from '../../runtime/retention.ts'
 import { iso, select, selectOne } from '../select.ts'
 import type { NamedDatabase } from '../tables.ts'
 import { CHUNK_ROWS } from './options.ts'
@@ -10,16 +9,12 @@ export interface Published {
   key: string | null
   correlationId: string | null
   publishedAt: string
-  sizeBytes: number
   /** Confirmed before the check began, and so ahead of any marker. */
   settled: boolean
 }
 
-/** The outbox in order, and when the reading began, by that database's clock. */
-export async function* readPublished(
-  { pool }: NamedDatabase,
-  inboxRetentionMs = INBOX_RETENTION_DAYS * 86_400_000,
-) {
+/** The outbox in order, without what is erased, and when the reading began, by that database's clock. */
+export async function* readPublished({ pool }: NamedDatabase, inboxRetentionMs: number) {
   const { began, last } = await selectOne<{ began: string; last: string | null }>(
     pool,
     `select to_json(clock_timestamp()) as began, max(position)::text as last from tandem.outbox`,
@@ -29,8 +24,8 @@ export async function* readPublished(
     const rows = await select<Published & { remembered: boolean }>(
       pool,
       `select o.position::text, message_id as "messageId", type, key, correlation_id as "correlationId",
-              ${iso('published_at')} as "publishedAt", size_bytes as "sizeBytes", published_at < $3 as settled,
-              created_at > now() - $4::float8 * interval '1 millisecond' as remembered
+              ${iso('published_at')} as "publishedAt", published_at < $3 as settled,
+              erased_at is null and created_at > now() - $4::float8 * interval '1 millisecond' as remembered
        from tandem.outbox o where position > $1 and position <= $2 order by o.position limit ${CHUNK_ROWS}`,
       [after, last, began, inboxRetentionMs - Math.min(3_600_000, inboxRetentionMs / 10)],
     )

@@ -6,7 +6,7 @@ import { iso, type Queryable, select, selectOne } from '../select.ts'
 import type { NamedDatabase, StatusOf } from '../tables.ts'
 import { findRepeats } from './find-repeats.ts'
 
-export interface Received {
+export interface ReceivedRow {
   position: string
   messageId: string
   subscription: string
@@ -20,7 +20,7 @@ export interface Received {
   receivedAt: string
 }
 
-export interface Sender extends NamedDatabase {
+export interface SendingDatabase extends NamedDatabase {
   /** Null before its first relay. */
   source: string | null
   stream: string
@@ -39,20 +39,20 @@ export interface Recollection {
   accepted?: boolean
 }
 
-export async function readSenders(databases: NamedDatabase[]): Promise<Sender[]> {
+export async function readSenders(databases: NamedDatabase[]): Promise<SendingDatabase[]> {
   const sql = 'select claimed_source as source, id as stream from tandem.relay, tandem.stream'
   return Promise.all(
     databases.map(async (one) => ({
       ...one,
-      ...(await selectOne<Pick<Sender, 'source' | 'stream'>>(one.pool, sql)),
+      ...(await selectOne<Pick<SendingDatabase, 'source' | 'stream'>>(one.pool, sql)),
     })),
   )
 }
 
 /** Leaves out each message that any sender of its source has as it was received, or may have deleted. */
-export async function recall(senders: Sender[], receiver: NamedDatabase, messages: Received[]) {
+export async function recall(senders: SendingDatabase[], receiver: NamedDatabase, messages: ReceivedRow[]) {
   const suspects = new Set(messages)
-  const memories = new Map<Received, Recollection>()
+  const memories = new Map<ReceivedRow, Recollection>()
   for (const sender of senders) {
     const asked = [...suspects].filter(({ source }) => source === sender.source)
     if (asked.length === 0) continue
@@ -73,7 +73,7 @@ export async function recall(senders: Sender[], receiver: NamedDatabase, message
 }
 
 /** In one snapshot, since a handler may be running again, and writes its reply as it finishes. */
-async function ask(tx: Queryable, sender: Sender, receiver: NamedDatabase, messages: Received[]) {
+async function ask(tx: Queryable, sender: SendingDatabase, receiver: NamedDatabase, messages: ReceivedRow[]) {
   const rows = await select<
     { at: number; position: string | null; accepted: boolean } & Pick<Recollection, 'cause'>
   >(
@@ -96,17 +96,22 @@ async function ask(tx: Queryable, sender: Sender, receiver: NamedDatabase, messa
       messages.map(({ causationId }) => causationId),
     ],
   )
-  const memories = new Map<Received, Recollection>()
+  const memories = new Map<ReceivedRow, Recollection>()
   for (const { at, position, cause, accepted } of rows) {
     const rewritten = position === null ? undefined : { pool: sender.pool, position }
-    memories.set(messages[at] as Received, { sender: sender.name, rewritten, cause: cause ?? null, accepted })
+    memories.set(messages[at] as ReceivedRow, {
+      sender: sender.name,
+      rewritten,
+      cause: cause ?? null,
+      accepted,
+    })
   }
   const forgotten = [...memories].filter(([, { rewritten }]) => !rewritten)
   if (forgotten.length > 0) await addRepeats(tx, receiver, forgotten)
   return memories
 }
 
-async function addRepeats(tx: Queryable, receiver: NamedDatabase, forgotten: [Received, Recollection][]) {
+async function addRepeats(tx: Queryable, receiver: NamedDatabase, forgotten: [ReceivedRow, Recollection][]) {
   const later = await findRepeats(
     tx,
     receiver,
@@ -114,13 +119,13 @@ async function addRepeats(tx: Queryable, receiver: NamedDatabase, forgotten: [Re
   )
   const copies = await select<{ id: string; subscription: string; sentAt: string; discarded: boolean }>(
     receiver.pool,
-    `select message_id as id, subscription, ${iso('sent_at')} as "sentAt", status = 'discarded' as discarded
+    `select message_id as id, subscription, ${iso('sent_at')} as "sentAt", status in ('discarded', 'expired') as discarded
      from tandem.inbox where message_id = any ($1) and source = $2`,
     [later.map(({ messageId }) => messageId), forgotten[0]?.[0].source],
   )
   const copyOf = new Map(copies.map((copy) => [`${copy.subscription} ${copy.id}`, copy]))
   for (const { at, messageId, createdAt, discarded } of later) {
-    const [{ subscription }, memory] = forgotten[at] as [Received, Recollection]
+    const [{ subscription }, memory] = forgotten[at] as [ReceivedRow, Recollection]
     const copy = copyOf.get(`${subscription} ${messageId}`)
     // The inbox has this one from the first run too, so it is no repeat of the forgotten one.
     if (copy && Date.parse(createdAt) - Date.parse(copy.sentAt) > 2) continue

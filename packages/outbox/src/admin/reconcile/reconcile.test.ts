@@ -1,8 +1,10 @@
 import { describe, expect, inject, test } from 'vitest'
+import { storeInInbox } from '../../../../../test/support/stored-inbox.ts'
 import { createFixture, Ping, Pong, recordEffect, until } from '../../../test/fixture.ts'
 import { createAdmin, Report, reconcileMessages } from '../index.ts'
 
 const by = { actor: 'on-call' }
+const dropping = { ...by, dropMessages: true }
 
 async function reconcile(fixtures, options = {}) {
   const report = new Report()
@@ -15,9 +17,7 @@ describe('from the inbox to the outbox', () => {
   /** A sender `shop` and an inbox, filled by hand. Times are minutes ago. */
   async function createBooks() {
     const f = await createFixture()
-    await f.rows(
-      `update tandem.relay set topology = '{"source": "shop", "exchange": "e", "subscriptions": []}'`,
-    )
+    await f.rows(`update tandem.relay set claimed_source = 'shop', retention_days = 0.001`)
     const start = Date.now()
     const at = (minutes) => new Date(start - minutes * 60_000)
     const sent = (id, minutes, { type = 'reply', cause = null, data = '1' } = {}) =>
@@ -32,9 +32,10 @@ describe('from the inbox to the outbox', () => {
       { source = 'shop', type = 'reply', cause = null, data = '1', status = 'done' } = {},
     ) =>
       f.rows(
-        `insert into tandem.inbox (subscription, source, message_id, type, causation_id, data, size_bytes, ordered,
-           status, sent_at, received_at, finished_at)
-         values ('s', $1, $2, $3, $4, $5, 1, false, $6::text, $7::timestamptz, $7, case when $6 not in ('pending', 'parked') then $7 end)`,
+        storeInInbox(
+          'subscription, source, message_id, type, causation_id, data, size_bytes, ordered, status, sent_at, received_at, finished_at',
+          `values ('s', $1, $2, $3, $4, $5, 1, false, $6::text, $7::timestamptz, $7, case when $6 not in ('pending', 'parked') then $7 end)`,
+        ),
         ...[source, id, type, cause, data, status, at(minutes)],
       )
     const both = async (...message) => {
@@ -50,7 +51,7 @@ describe('from the inbox to the outbox', () => {
     const t = await createBooks()
     await t.both('expired', 50)
     await t.both('expired too', 40)
-    await t.rows('delete from tandem.outbox')
+    await t.rows(`select tandem.expire_outbox('-infinity')`)
     await t.received('foreign', 30, { source: 'elsewhere' })
     await t.received('discarded', 30, { status: 'discarded' })
     expect(await t.check()).toMatchObject({ consistent: true, notChecked: [] })
@@ -58,9 +59,8 @@ describe('from the inbox to the outbox', () => {
     await t.received('forgotten', 20)
     expect(await t.findings()).toEqual(['unknown_message forgotten'])
     await t.both('kept', 10)
-    await t.both('deleted early', 5)
-    await t.rows(`delete from tandem.outbox where message_id = 'deleted early'`)
-    expect(await t.findings()).toEqual(['unknown_message deleted early'])
+    await t.received('forgotten later', 5)
+    expect(await t.findings()).toEqual(['unknown_message forgotten', 'unknown_message forgotten later'])
   })
 
   test('a second run is judged by its replies', async () => {
@@ -105,8 +105,8 @@ describe('from the inbox to the outbox', () => {
 
   test('a reply is not called forgotten while its cause may be on its way to the restored sender', async () => {
     const [t, origin] = await Promise.all([createBooks(), createBooks()])
-    const topology = { source: 'origin', exchange: 'e', subscriptions: [{ name: 's', types: ['request'] }] }
-    await origin.rows('update tandem.relay set claimed_source = null, topology = $1', topology)
+    await origin.rows(`update tandem.relay set claimed_source = 'origin';
+      insert into tandem.subscribers (name, routes) values ('s', '[{"type": "request", "since": 0}]')`)
     await t.rows(
       `insert into tandem.subscriptions (name, ordered, types, compensated_types) values ('s', true, '{request}', '{}')`,
     )
@@ -164,7 +164,7 @@ describe('from the inbox to the outbox', () => {
       consistent: true,
       notChecked: [expect.stringMatching(/not given/)],
     })
-    await t.rows(`update tandem.inbox set source = 'elsewhere'`)
+    await t.rows(`update tandem.inbox_messages set source = 'elsewhere'`)
     expect((await t.check()).notChecked).toEqual([
       "messages from elsewhere in f: their sender's database was not given",
     ])
@@ -174,12 +174,12 @@ describe('from the inbox to the outbox', () => {
 describe('a repair', () => {
   const amqpUrl = () => inject('amqpUrl')
 
-  /** Two subscribers that have everything. No cursor shows the loss of an inbox row, as under 0.1.0. */
-  async function createLosses(keys, handle = recordEffect) {
+  /** Two subscribers that have everything. No cursor shows the loss of an inbox row. */
+  async function createLosses(keys, handle = recordEffect, options = {}) {
     const f = await createFixture()
     const subscriptions = ['main', 'other'].map((name) => ({ name, types: ['ping'] }))
-    await f.relay({ subscriptions, unsubscribedTypes: ['pong'] })
-    const tandem = f.tandem()
+    await f.relay({ subscriptions, unsubscribedTypes: ['pong'] }, options)
+    const tandem = f.tandem(options)
     tandem.subscription('main').on(Ping, { handle })
     await tandem.start()
     const ids = []
@@ -187,6 +187,8 @@ describe('a repair', () => {
       ids.push((await tandem.transaction((_, { enqueue }) => enqueue(Ping, { key, n }))).id)
     await until(async () => (await f.count(`tandem.inbox where status = 'done'`)) === keys.length)
     await until(async () => (await f.count(`tandem.outbox where status = 'pending'`)) === 0)
+    if (options.amqpReceipts !== false)
+      await until(() => f.count('tandem.subscribers where acknowledged > 0'))
     return {
       ...f,
       ids,
@@ -212,7 +214,7 @@ describe('a repair', () => {
     const other = `${t.exchange}.other`
     const channel = await t.channel()
     // Its database is not given, and the sender is a receiver too, so it must not count as one that gets replies.
-    await createAdmin({ name: 'f', pool: t.pool }).unbind('other', 'ping', by)
+    await createAdmin({ name: 'f', pool: t.pool }).unbind('other', 'ping', dropping)
     await t.lose(1, 2, 3, 5)
 
     expect(await t.repair()).toEqual([
@@ -223,13 +225,22 @@ describe('a repair', () => {
     ])
     await until(async () => (await t.effects('a')).length === 3)
     expect([await t.effects('a'), await t.effects('b')]).toEqual([[0, 1, 2], [4]])
+    await until(() => t.count(`tandem.subscribers where name = 'main' and resent >= 2`))
     expect((await channel.checkQueue(other)).messageCount).toBe(6)
     expect(await t.count(`tandem.actions where action = 'outbox.republish' and actor = 'on-call'`)).toBe(2)
   })
 
+  test('without receipts, publishes again what no other subscriber takes', async () => {
+    const t = await createLosses(['a'], recordEffect, { amqpReceipts: false })
+    await createAdmin({ name: 'f', pool: t.pool }).retire('other', dropping)
+    await t.lose(0)
+    expect(await t.repair()).toEqual(['It has been republished.'])
+    await until(async () => (await t.effects('a')).length === 1)
+  })
+
   test('holds back what a later message is about to overtake', async () => {
     const t = await createLosses(['a'])
-    await createAdmin({ name: 'f', pool: t.pool }).retire('other', by)
+    await createAdmin({ name: 'f', pool: t.pool }).retire('other', dropping)
     await t.lose(0)
     await t.rows(`insert into tandem.outbox (message_id, type, key, data, size_bytes, waiting, next_attempt_at)
                   values ('later', 'ping', 'a', '{"n": 1}', 1, true, now() + interval '1 hour')`)
@@ -240,7 +251,7 @@ describe('a repair', () => {
     const t = await createLosses(['a'], ({ data }, { enqueue }) => enqueue(Pong, data))
     await t.lose(0)
     expect(await t.repair()).toEqual([expect.stringMatching(/replies to other cannot be looked for/)])
-    await createAdmin({ name: 'f', pool: t.pool }).retire('other', by)
+    await createAdmin({ name: 'f', pool: t.pool }).retire('other', dropping)
     expect(await t.repair()).toEqual([expect.stringMatching(/has replied before/)])
     expect(await t.count('tandem.inbox')).toBe(0)
   })

@@ -2,7 +2,7 @@
 
 import { type Queryable, select } from '../select.ts'
 import type { NamedDatabase } from '../tables.ts'
-import type { WholeLink } from './links.ts'
+import type { WholePairing } from './pairings.ts'
 import type { Published } from './read-published.ts'
 
 /** Of a key's arrivals, the newest by the sender's clock include the last in outbox order. */
@@ -10,7 +10,7 @@ const NEWEST_ARRIVALS = 100
 
 /** The ids of those whose handler has left a reply somewhere, and so has run before. */
 export async function findHandled(
-  { receiver }: WholeLink,
+  { receiver }: WholePairing,
   lost: Published[],
   databases: NamedDatabase[],
 ): Promise<Set<string>> {
@@ -47,15 +47,20 @@ export async function findHandled(
  * For each key, the outbox position of the last message that the subscription has, or that is on its way to it.
  * It holds for as long as `outbox`, a transaction, has the keys locked.
  */
-export async function readOvertakers(link: WholeLink, keys: string[], began: string, outbox: Queryable) {
+export async function readOvertakers(
+  pairing: WholePairing,
+  keys: string[],
+  began: string,
+  outbox: Queryable,
+) {
   const arrivals = await select<{ id: string }>(
-    link.receiver.pool,
+    pairing.receiver.pool,
     `select id from unnest($1::text[]) k, lateral (
        select message_id as id from (
          select * from tandem.inbox where key = k and finished_at is null
          union all select * from tandem.inbox where key = k and finished_at is not null) i
        where subscription = $2 and source = $3 order by sent_at desc, position desc limit ${NEWEST_ARRIVALS}) newest`,
-    [keys, link.subscription, link.source],
+    [keys, pairing.subscription, pairing.source],
   )
   const rows = await select<{ key: string; position: string }>(
     outbox,
@@ -63,7 +68,7 @@ export async function readOvertakers(link: WholeLink, keys: string[], began: str
      where key = any ($1) and (message_id in (select unnest($2::text[]))
        or type = any ($3) and (status = 'pending' or published_at >= $4))
      group by key`,
-    [keys, arrivals.map(({ id }) => id), link.routes.map(({ type }) => type), began],
+    [keys, arrivals.map(({ id }) => id), pairing.routes.map(({ type }) => type), began],
   )
   return new Map<string | null, bigint>(rows.map(({ key, position }) => [key, BigInt(position)]))
 }

@@ -1,65 +1,55 @@
-import type { ConfirmChannel } from 'amqplib'
-import { Broker } from '../../broker/broker.ts'
-import { CONTENT_TYPE, toCloudEvent } from '../../message/cloud-event.ts'
-import { ENVELOPE_COLUMNS } from '../../message/envelope.ts'
-import type { Sendable } from '../../relay/outbox-queries.ts'
+import { pgSql } from '../../database/sql.ts'
+import { republish } from '../../outbox/transitions.ts'
+import { sendAgain } from '../../relay/send-again.ts'
 import { describeError } from '../../runtime/describe-error.ts'
-import { withDeadline } from '../../runtime/time.ts'
 import type { Actor } from '../act/types.ts'
 import { inTransaction } from '../in-transaction.ts'
-import { Run } from '../record.ts'
+import { readRoutes } from '../read/read-routes.ts'
+import { ActionRecord } from '../record.ts'
 import { type Queryable, select } from '../select.ts'
 import type { NamedDatabase } from '../tables.ts'
-import type { Link, WholeLink } from './links.ts'
-import type { ReconcileOptions } from './options.ts'
+import type { Pairing, WholePairing } from './pairings.ts'
 import type { Published } from './read-published.ts'
 import { findHandled, readOvertakers } from './repair-hazards.ts'
 
-// The application's writers of a batch's keys wait for it, so it is small and has little time.
+// The application's writers of a batch's keys wait for it, so it is small.
 const BATCH_ROWS = 200
-const BATCH_BYTES = 4 * 2 ** 20
-const CONFIRM = { ms: 3000, error: () => new Error('The broker did not confirm in time') }
-const SESSION_MS = 300_000
 
 /** Why each message was not sent. */
 type Obstacles = Map<Published, string>
 
-/**
- * Sends lost messages to the queue of the subscription that lacks them. Going through the relay would reach every
- * subscriber, and nothing is known of what a repeat does to the others.
- */
+/** Has the relay send lost messages to the subscription that lacks them, and to no other, which a repeat might harm. */
 export class Repair {
   /** Keys with a message that stays lost. Their later ones would overtake it. */
-  readonly #stopped = new Map<Link, Set<string | null>>()
-  readonly #flushes = new Map<Link, Promise<string | undefined>>()
+  readonly #stopped = new Map<Pairing, Set<string | null>>()
+  readonly #flushes = new Map<Pairing, Promise<string | undefined>>()
 
   constructor(
     private readonly context: {
       databases: NamedDatabase[]
-      links: Link[]
+      pairings: Pairing[]
       by: Actor
-      options: ReconcileOptions
     },
   ) {}
 
-  /** Give it one link's messages in outbox order. */
-  async send(link: WholeLink, lost: Published[], began: string): Promise<Obstacles> {
+  /** Give it one pairing's messages in outbox order. */
+  async send(pairing: WholePairing, lost: Published[], began: string): Promise<Obstacles> {
     const obstacles: Obstacles = new Map()
     if (lost.length === 0) return obstacles
-    const stopped = this.#stopped.get(link) ?? new Set()
-    this.#stopped.set(link, stopped)
+    const stopped = this.#stopped.get(pairing) ?? new Set()
+    this.#stopped.set(pairing, stopped)
     const holdBack = (message: Published, why: string) => {
       obstacles.set(message, why)
-      if (link.ordered && message.key !== null) stopped.add(message.key)
+      if (pairing.ordered && message.key !== null) stopped.add(message.key)
     }
 
-    const unseen = await this.#awaitReplies(link.receiver)
+    const unseen = await this.#awaitReplies(pairing.receiver)
     if (unseen) {
       for (const message of lost)
         holdBack(message, `it may have been handled before a restore, and ${unseen}`)
       return obstacles
     }
-    const handled = await findHandled(link, lost, this.context.databases)
+    const handled = await findHandled(pairing, lost, this.context.databases)
     const isSafe = (message: Published, overtaker = 0n) => {
       if (handled.has(message.messageId))
         holdBack(message, 'its handler has replied before, and a second reply could take effect too')
@@ -69,51 +59,31 @@ export class Repair {
       return !obstacles.has(message)
     }
 
-    const batches = [...batchesOf(lost)]
-    const broker = new Broker(this.context.options, 'tandem reconcile')
-    await broker
-      .session(AbortSignal.timeout(SESSION_MS), async (session) => {
-        const channel = await session.watch(session.connection.createConfirmChannel())
-        for (let batch = batches[0]; batch; batches.shift(), batch = batches[0]) {
-          const messages = batch
-          await inTransaction(link.sender.pool, 'read committed', async (tx) => {
-            const keys = link.ordered ? [...new Set(messages.flatMap(({ key }) => key ?? []))] : []
-            await lockKeys(tx, keys)
-            const overtakers = await readOvertakers(link, keys, began, tx)
-            const safe = messages.filter((message) => isSafe(message, overtakers.get(message.key)))
-            await publish(tx, channel, link, safe, this.context.by)
-          })
-        }
-      })
-      .catch((error) => {
-        for (const message of batches.flat())
+    for (let at = 0; at < lost.length; at += BATCH_ROWS) {
+      const batch = lost.slice(at, at + BATCH_ROWS)
+      await inTransaction(pairing.sender.pool, 'read committed', async (tx) => {
+        const keys = pairing.ordered ? [...new Set(batch.flatMap(({ key }) => key ?? []))] : []
+        await lockKeys(tx, keys)
+        const overtakers = await readOvertakers(pairing, keys, began, tx)
+        const safe = batch.filter((message) => isSafe(message, overtakers.get(message.key)))
+        if (safe.length > 0) await resend(tx, pairing, safe, this.context.by)
+      }).catch((error) => {
+        for (const message of batch)
           holdBack(message, obstacles.get(message) ?? `the attempt failed (${describeError(error).error})`)
       })
+    }
     return obstacles
   }
 
   /** A restored database has forgotten its replies, so only its subscribers can tell. Says why they cannot. */
   async #awaitReplies(database: NamedDatabase): Promise<string | undefined> {
-    for (const link of this.context.links.filter(({ sender }) => sender === database)) {
-      if (!this.#flushes.has(link)) this.#flushes.set(link, link.flush())
-      const failure = await this.#flushes.get(link)
-      if (failure) return `replies to ${link.subscription} cannot be looked for (${failure})`
+    for (const pairing of this.context.pairings.filter(({ sender }) => sender === database)) {
+      if (!this.#flushes.has(pairing)) this.#flushes.set(pairing, pairing.flush())
+      const failure = await this.#flushes.get(pairing)
+      if (failure) return `replies to ${pairing.subscription} cannot be looked for (${failure})`
     }
     return undefined
   }
-}
-
-function* batchesOf(messages: Published[]) {
-  let batch: Published[] = []
-  let bytes = 0
-  for (const message of messages) {
-    bytes += message.sizeBytes
-    if (batch.push(message) < BATCH_ROWS && bytes < BATCH_BYTES) continue
-    yield batch
-    batch = []
-    bytes = 0
-  }
-  if (batch.length > 0) yield batch
 }
 
 /** As an enqueue does. It gives up before a deadlock could be found, which might end the writer instead. */
@@ -126,18 +96,16 @@ async function lockKeys(tx: Queryable, keys: string[]): Promise<void> {
   )
 }
 
-async function publish(tx: Queryable, channel: ConfirmChannel, link: Link, messages: Published[], by: Actor) {
+async function resend(tx: Queryable, { subscription }: Pairing, messages: Published[], by: Actor) {
   const positions = messages.map(({ position }) => position)
-  await new Run('outbox', 'outbox.republish', by).record(tx, positions, true, link.subscription)
-  const rows = await select<Sendable>(
-    tx,
-    `select ${ENVELOPE_COLUMNS}, data::text, date_part('epoch', created_at) * 1000 as created_at_ms
-     from tandem.outbox where position = any ($1) order by position`,
-    [positions],
+  await new ActionRecord('outbox', 'outbox.republish', by).record(tx, positions, true, subscription)
+  const heard = 'select from tandem.subscribers where name = $1 and heard_at is not null'
+  if ((await select(tx, heard, [subscription])).length > 0) return sendAgain(tx, subscription, positions)
+  // Without receipts there is no resend, and the relay's only way is through the exchange.
+  const types = messages.map(({ type }) => type)
+  const other = (await readRoutes(tx)).find(
+    (one) => one.subscription !== subscription && types.includes(one.type),
   )
-  for (const row of rows) {
-    const properties = { messageId: row.message_id, contentType: CONTENT_TYPE, persistent: true }
-    channel.sendToQueue(link.queue, toCloudEvent(row, link.source), properties)
-  }
-  await withDeadline(CONFIRM, () => channel.waitForConfirms())
+  if (other) throw new Error(`without receipts, it would go to ${other.subscription} too`)
+  await republish(pgSql(tx), messages)
 }

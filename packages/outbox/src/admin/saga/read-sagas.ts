@@ -1,3 +1,5 @@
+// Sagas as an operator sees them, read from their rows and logs. steer.ts has what can be done to them.
+
 import { CONTROL_PREFIX } from '../../saga/control.ts'
 import type { Progress } from '../../saga/store.ts'
 import { checkLimit, checkOneOf, checkPosition, checkText } from '../check-input.ts'
@@ -63,15 +65,32 @@ export async function showSaga(db: Queryable, name: string, id: string): Promise
   return (await readSagas(db, 'name = $1 and id = $2', [checkText('name', name), checkText('id', id)]))[0]
 }
 
+/** SQL for who sent a message to the saga `s`. The record's note begins with the saga's id. */
+const senderOf = (messageId: string) => `(
+  select jsonb_build_object('actor', actor, 'note', nullif(substr(note, length(s.id) + 3), ''), 'at', ${iso('acted_at')})
+  from tandem.actions a where a.message_id = ${messageId} and starts_with(action, 'saga.') limit 1)`
+
+/** Every message that reaches a saga gets an entry in its log, so a request that has none is still on its way. */
+const REQUESTED = `(
+  select ${senderOf('o.message_id')} || jsonb_build_object('action', o.data -> 'action') from tandem.outbox o
+  where s.finished_at is null and o.correlation_id = s.correlation_id and o.subject = s.id
+    and o.type = '${CONTROL_PREFIX}' || s.name and o.data ->> 'action' in ('undo', 'skip') and o.status <> 'discarded'
+    and not exists (select from tandem.saga_log l where l.saga = s.position and l.message_id = o.message_id)
+    and not exists (select from tandem.inbox i where i.message_id = o.message_id and i.finished_at is not null)
+  limit 1)`
+
 /** The newest 20 sagas that meet a condition, each whole. */
 export async function readSagas(db: Queryable, condition: string, values: unknown[]): Promise<SagaDetail[]> {
   const rows = await select<
-    SagaRow & Pick<Progress, 'steps' | 'awaited'> & { log: Omit<SagaLogEntry, 'text'>[] }
+    SagaRow &
+      Pick<Progress, 'steps' | 'awaited'> &
+      Pick<SagaDetail, 'requested'> & { log: Omit<SagaLogEntry, 'text'>[] }
   >(
     db,
-    `select ${COLUMNS}, progress -> 'steps' as steps, progress -> 'awaited' as awaited,
+    `select ${COLUMNS}, progress -> 'steps' as steps, progress -> 'awaited' as awaited, ${REQUESTED} as requested,
        (select json_agg(json_build_object('at', ${iso('logged_at')}, 'kind', kind, 'step', l.step,
-                                          'messageId', message_id, 'type', type, 'detail', detail) order by l.position)
+                                          'messageId', message_id, 'type', type, 'detail', detail,
+                                          'by', ${senderOf('l.message_id')}) order by l.position)
         from (select * from tandem.saga_log where saga = s.position order by position limit 1000) l) as log
      from (select * from tandem.sagas where ${condition} order by position + 0 desc limit 20) s`,
     values,
@@ -81,6 +100,10 @@ export async function readSagas(db: Queryable, condition: string, values: unknow
     steps: listSteps(steps, log, awaited?.step),
     log: log.map((entry) => ({ ...entry, text: tell(entry) })),
     awaited: awaited?.ids ?? [],
-    allowed: row.finishedAt ? [] : row.status === 'running' || row.stuck ? ['retry', 'undo'] : ['retry'],
+    allowed: row.finishedAt
+      ? []
+      : !row.requested && (row.status === 'running' || row.stuck)
+        ? ['retry', 'undo']
+        : ['retry'],
   }))
 }

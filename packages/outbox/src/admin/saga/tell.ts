@@ -1,24 +1,28 @@
 // A saga's log, in words and as steps.
 
 import type { LogEntry } from '../../saga/store.ts'
-import type { SagaStepState } from './types.ts'
+import { whoAndWhy } from '../record.ts'
+import type { SagaLogEntry, SagaStepState } from './types.ts'
 
-export function tell({ kind, step, type, detail }: LogEntry): string {
+export function tell({ kind, step, type, detail, by }: Omit<SagaLogEntry, 'text'>): string {
+  const operator = by ? `operator ${whoAndWhy(by)}` : 'an operator'
   const phrases: Record<typeof kind, string> = {
     started: 'started',
     sent: `step ${step} sent ${type}`,
+    maybe_sent: `step ${step} may have sent ${type} before a restore`,
     done: `step ${step} is done`,
     failed: `step ${step} failed`,
     timeout: `step ${step} timed out`,
-    operator: `an operator turned back at step ${step}`,
+    operator: `${operator} turned back at step ${step}`,
     undo_sent: `the undo of step ${step} sent ${type}`,
     undo_confirmed: `the undo of step ${step} is confirmed`,
-    undo_skipped: `an operator skipped the undo of step ${step}`,
-    retried: `an operator had it try step ${step} again`,
+    undo_skipped: `${operator} skipped the undo of step ${step}`,
+    retried: `${operator} had it try step ${step} again`,
     stuck: `stuck: ${detail}`,
     ignored: `ignored ${type}: ${detail}`,
     completed: 'completed',
-    undone: 'undone',
+    // An undo that needs no confirmation may still fail at its participant.
+    undone: 'ended, with no undo left to send',
   }
   return phrases[kind]
 }

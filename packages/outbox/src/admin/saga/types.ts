@@ -1,5 +1,6 @@
 import type { LogEntry, SagaStatus } from '../../saga/store.ts'
 import type { UndoReason } from '../../saga/types.ts'
+import type { ActedBy } from '../act/types.ts'
 
 /** One saga definition's sagas. Those that are stuck are not counted as running or undoing. */
 export interface SagaCounts {
@@ -39,14 +40,31 @@ export interface SagaQuery {
 
 export interface SagaLogEntry extends LogEntry {
   at: string
+  /** The operator who asked for it, if one did. */
+  by: ActedBy | null
   /** One plain phrase. */
   text: string
 }
 
 export interface SagaStepState {
   name: string
-  /** `given_up`: it timed out, or an operator turned back from it, and no undo has been sent. */
-  state: 'not_reached' | 'waiting' | 'done' | 'failed' | 'given_up' | 'undoing' | 'undone' | 'undo_skipped'
+  /**
+   * `given_up`: it timed out, or an operator turned back from it, and no undo has been sent. To a saga, an undo that
+   * needs no confirmation is `undone` once it is sent. `trace` and `followSaga` ask the participant, and may say
+   * instead that it is still `undoing`, `undo_failing`, ended unapplied (`undo_failed`) or out of view (`undo_sent`).
+   */
+  state:
+    | 'not_reached'
+    | 'waiting'
+    | 'done'
+    | 'failed'
+    | 'given_up'
+    | 'undoing'
+    | 'undone'
+    | 'undo_skipped'
+    | 'undo_sent'
+    | 'undo_failing'
+    | 'undo_failed'
   sentAt: string | null
   /** When its reply came, or the saga stopped waiting for one. */
   endedAt: string | null
@@ -62,6 +80,8 @@ export interface SagaDetail extends SagaRow {
   log: SagaLogEntry[]
   /** The ids of the messages whose reply it waits for. */
   awaited: string[]
+  /** An operator's undo, or skip of one, that its service has yet to carry out. */
+  requested: (ActedBy & { action: 'undo' | 'skip' }) | null
   allowed: SagaAction[]
 }
 

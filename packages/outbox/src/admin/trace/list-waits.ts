@@ -1,6 +1,8 @@
-import { streamCommand } from '../command.ts'
+import { CONTROL_PREFIX } from '../../saga/control.ts'
+import { cureCommand } from '../../stream/cure.ts'
 import { typeAndVersion } from '../fuse/read-waiting.ts'
 import { takesRoute } from '../read/read-routes.ts'
+import { whoAndWhy } from '../record.ts'
 import type { Table } from '../tables.ts'
 import { type Conversation, placeOf, type Traced } from './read-conversation.ts'
 import type { Wait } from './types.ts'
@@ -30,6 +32,7 @@ export function listWaits(here: Conversation, all: Conversation[]): Wait[] {
 const because = (error: string | null) => (error ? `: ${error}` : '')
 
 function explainHeld({
+  type,
   status,
   requested,
   checks,
@@ -37,7 +40,12 @@ function explainHeld({
   nextCheckAt,
   lastError,
 }: Traced<'held'>): Reason {
-  if (status === 'scheduled') return { kind: 'schedule', text: 'its time of delivery', until: deliverAt }
+  if (status === 'scheduled') {
+    const text = type.startsWith(CONTROL_PREFIX)
+      ? 'the saga’s timeout, unless a reply comes first'
+      : 'its time of delivery'
+    return { kind: 'schedule', text, until: deliverAt }
+  }
   if (requested && !nextCheckAt) {
     const text = `an operator to ask again, since its service failed to carry out the ${requested}`
     return { kind: 'operator', text: text + because(lastError) }
@@ -67,28 +75,30 @@ function explainOutbox(row: Traced<'outbox'>, { processes }: Conversation): Reas
 }
 
 function explainInTransit(row: Traced<'outbox'>, here: Conversation, all: Conversation[]): Reason[] {
-  return here.routes
-    .filter((route) => takesRoute(row, route))
-    .flatMap(({ source, subscription, queue }): Reason[] => {
-      const receivers = all.filter((there) => there.subscriptions.some(({ name }) => name === subscription))
-      const arrived = receivers
-        .flatMap((there) => there.inbox)
-        .some(
-          (copy) =>
-            copy.messageId === row.messageId && copy.subscription === subscription && copy.source === source,
-        )
-      if (arrived) return []
-      const resend = explainResend(row, subscription, here, receivers)
-      if (resend) return [resend]
-      const seen = here.queues.find((one) => one.subscription === subscription)
-      const unattended = seen !== undefined && seen.consumers === 0 && seen.depth > 0
-      // Without the subscriber's database, only a queue that nobody reads shows that it has not arrived.
-      if (receivers.length === 0 && !unattended) return []
-      const hint = unattended
-        ? ', which has no consumer'
-        : ' (if this lasts, reconcile tells whether it is lost)'
-      return [{ kind: 'broker', text: `the broker to deliver it from queue ${queue}${hint}` }]
-    })
+  if (row.erasedAt) return []
+  const routes = here.routes.filter((route) => takesRoute(row, route))
+  if (row.publishedAt && routes.length === 0 && here.stream.untaken.some(({ type }) => type === row.type))
+    return [{ kind: 'subscriber', text: `a first subscriber, since nobody takes ${row.type}` }]
+  return routes.flatMap(({ source, subscription, queue }): Reason[] => {
+    const receivers = all.filter((there) => there.subscriptions.some(({ name }) => name === subscription))
+    const arrived = receivers
+      .flatMap((there) => there.inbox)
+      .some(
+        (copy) =>
+          copy.messageId === row.messageId && copy.subscription === subscription && copy.source === source,
+      )
+    if (arrived) return []
+    const resend = explainResend(row, subscription, here, receivers)
+    if (resend) return [resend]
+    const seen = here.queues.find((one) => one.subscription === subscription)
+    const unattended = seen !== undefined && seen.consumers === 0 && seen.depth > 0
+    // Without the subscriber's database, only a queue that nobody reads shows that it has not arrived.
+    if (receivers.length === 0 && !unattended) return []
+    const hint = unattended
+      ? ', which has no consumer'
+      : ' (if this lasts, reconcile tells whether it is lost)'
+    return [{ kind: 'broker', text: `the broker to deliver it from queue ${queue}${hint}` }]
+  })
 }
 
 /** Past a gap a subscriber stores nothing, so all that it lacks waits for the resend, lost or not. */
@@ -108,7 +118,7 @@ function explainResend(
 
   const resend = `a resend to ${subscription}, which has a gap after number ${reached}`
   if (subscriber?.missing) {
-    const command = streamCommand({ action: 'accept-loss', subscription })
+    const command = cureCommand({ action: 'accept-loss', subscription })
     return {
       kind: 'resend',
       text: `${resend} that cannot be filled. To go on without those messages: ${command}`,
@@ -122,7 +132,9 @@ function explainResend(
 function explainUnfinished(row: Traced<'inbox'>, here: Conversation): Reason[] {
   const reason = explainInbox(row, here)
   if (!row.paused) return [reason]
-  const pause: Reason = { kind: 'paused', text: `subscription ${row.subscription} to be resumed` }
+  const by = here.subscriptions.find(({ name }) => name === row.subscription)?.pausedBy
+  const text = `subscription ${row.subscription} to be resumed${by ? `, since ${whoAndWhy(by)} paused it` : ''}`
+  const pause: Reason = { kind: 'paused', text }
   return reason.kind === 'operator' || row.blockedBy?.status === 'parked' ? [pause, reason] : [pause]
 }
 

@@ -1,12 +1,14 @@
 import { CONTROL_PREFIX } from '../../saga/control.ts'
 import { inTransaction } from '../in-transaction.ts'
 import { actionsColumn, columns, failuresColumn } from '../read/columns.ts'
-import { type Route, readRoutes } from '../read/read-routes.ts'
+import { STRETCH_ROWS } from '../read/list.ts'
+import { type QueueRoute, readRoutes } from '../read/read-routes.ts'
 import { type Machinery, readMachinery } from '../read/read-status.ts'
 import type { Failure, RecordedAction, RowOf } from '../read/row-types.ts'
 import { readSagas } from '../saga/read-sagas.ts'
 import type { SagaDetail } from '../saga/types.ts'
-import { iso, select } from '../select.ts'
+import { iso, type Queryable, select } from '../select.ts'
+import { type RecordedLoss, readLosses } from '../stream/losses.ts'
 import { type Streams, selectStreams } from '../stream/read-streams.ts'
 import type { NamedDatabase, Table } from '../tables.ts'
 import type { Place, Wait } from './types.ts'
@@ -15,7 +17,7 @@ export const MAX_ROWS = 200
 
 export type Traced<T extends Table> = RowOf[T] & { actions: RecordedAction[] } & Extra[T]
 interface Extra {
-  /** `number` is its place in the stream. Null if a relay of 0.1.0 published it. */
+  /** `number` is its place in the stream. Null until it is published. */
   outbox: Pick<Wait, 'blockedBy'> & { number: number | null }
   inbox: Pick<Wait, 'blockedBy'> & { failures: Failure[]; failedAt: string | null }
   held: { checkLog: CheckedBack[] }
@@ -33,7 +35,10 @@ export interface CheckedBack {
 /** One database's part of a conversation, from one snapshot. */
 export interface Conversation extends Machinery, Streams {
   database: string
-  routes: Route[]
+  routes: QueueRoute[]
+  losses: RecordedLoss[]
+  /** What the handlers of its edited messages sent, in whichever conversation. */
+  answersToEdits: { messageId: string; type: string; causationId: string }[]
   outbox: Traced<'outbox'>[]
   inbox: Traced<'inbox'>[]
   held: Traced<'held'>[]
@@ -51,9 +56,10 @@ const extraColumns = {
            (select max(first_n + array_position(positions, m.position) - 1)::float8
             from tandem.stream_log where logged_at = m.published_at) as number`,
   inbox: `, (select ${blocker} from tandem.inbox b
-             where m.status = 'pending' and m.ordered and b.finished_at is null and b.key = m.key
-               and b.subscription = m.subscription and b.position + 0 < m.position
-             order by b.position + 0 limit 1) as "blockedBy",
+             where m.status = 'pending' and b.position <> m.position and b.position = (
+               select (select position from tandem.lane_line(l) limit 1) from tandem.inbox_lanes l
+               where l.name = tandem.lane_name(m.ordered, m.key, m.position) and l.subscription = m.subscription)
+            ) as "blockedBy",
           ${failuresColumn}, ${iso('failed_at')} as "failedAt"`,
   held: `, coalesce(check_log, '[]') as "checkLog"`,
 }
@@ -63,7 +69,7 @@ export async function readCorrelationIds({ pool }: NamedDatabase, messageIds: st
   const rows = await select<{ id: string | null }>(
     pool,
     `select correlation_id as id from tandem.outbox where message_id = any ($1)
-     union select correlation_id from tandem.inbox where message_id = any ($1)
+     union select correlation_id from tandem.inbox_messages where message_id = any ($1)
      union select correlation_id from tandem.held where message_id = any ($1)`,
     [messageIds],
   )
@@ -100,6 +106,11 @@ export function readConversation({ name, pool }: NamedDatabase, ids: string[]): 
       ...(await readMachinery(tx)),
       ...(await selectStreams(tx)),
       routes: await readRoutes(tx),
+      losses: await readLosses(tx),
+      answersToEdits: await readAnswers(
+        tx,
+        inbox.filter(({ finishedAt, actions }) => finishedAt && actions.some(({ changes }) => changes)),
+      ),
       held,
       outbox: await read('outbox'),
       inbox,
@@ -112,6 +123,25 @@ export function readConversation({ name, pool }: NamedDatabase, ids: string[]): 
       ),
     }
   })
+}
+
+/** An index on the cause would cost every enqueue. An answer is written as its cause finishes, so the search starts there. */
+async function readAnswers(
+  tx: Queryable,
+  causes: Traced<'inbox'>[],
+): Promise<Conversation['answersToEdits']> {
+  if (causes.length === 0) return []
+  const among = (rows: string) =>
+    `(select message_id, type, causation_id from tandem.outbox where ${rows} limit ${STRETCH_ROWS})`
+  return select(
+    tx,
+    `select distinct message_id as "messageId", type, causation_id as "causationId"
+     from unnest($1::text[], $2::timestamptz[]) cause (id, finished_at), lateral (
+       ${among('published_at >= cause.finished_at order by published_at')}
+       union all ${among(`published_at is null and status <> 'discarded'`)}) o
+     where causation_id = cause.id`,
+    [causes.map(({ messageId }) => messageId), causes.map(({ finishedAt }) => finishedAt)],
+  )
 }
 
 export function placeOf({ database }: Conversation, table: Table, row: RowOf[Table]): Place {

@@ -4,11 +4,13 @@ import type { Table } from '../tables.ts'
 export interface Trace {
   id: string
   found: boolean
+  /** Every message has been applied by each of its subscribers, and every saga has completed. */
+  complete: boolean
   /** The conversation has more rows than were read: 200 from each table. */
   truncated: boolean
   /** The keys of its messages. */
   keys: string[]
-  /** The messages that ended for good without being applied. */
+  /** The messages that ended without being applied, or whose answer left the conversation. */
   endings: Ending[]
   /** The sagas of this conversation. What happened to them is among the events. */
   sagas: (SagaDetail & { database: string })[]
@@ -16,6 +18,8 @@ export interface Trace {
   events: TraceEvent[]
   /** Empty when every message is finished. */
   waitingFor: Wait[]
+  /** What no named database can tell. */
+  unseen: Unseen[]
   unreachable: { database: string; error: string }[]
 }
 
@@ -29,10 +33,23 @@ export interface Place {
 }
 
 export interface Ending extends Place {
-  status: 'compensated' | 'discarded' | 'rolled_back'
+  /** `lost`: it will never reach `subscription`. `diverted`: it was edited, and its answer went `elsewhere`. */
+  status: 'compensated' | 'discarded' | 'expired' | 'rolled_back' | 'lost' | 'diverted'
+  /** The id of that answer. */
+  elsewhere?: string
   /** Who or what ended it, in one phrase. */
   why: string
+  /** No action can bring it back. */
+  final: boolean
+  key: string | null
+  correlationId: string | null
   lastError: string | null
+}
+
+/** In an outbox, a message whose `subscription` is out of view. In an inbox, one whose sender is, with its other subscribers. */
+export interface Unseen extends Place {
+  /** One plain phrase. */
+  text: string
 }
 
 export interface TraceEvent extends Place {
@@ -51,6 +68,9 @@ export interface TraceEvent extends Place {
     | 'done'
     | 'compensated'
     | 'discarded'
+    | 'expired'
+    | 'lost'
+    | 'erased'
     | 'action'
     | 'saga'
   /** One plain phrase, which includes the error or the actor and note. */
@@ -63,6 +83,7 @@ export interface Wait extends Place {
     | 'schedule'
     | 'relay'
     | 'broker'
+    | 'subscriber'
     | 'resend'
     | 'worker'
     | 'retry'
