@@ -3,6 +3,7 @@ import { connectionOptions } from '@tandem/outbox'
 import { isUrlList } from '@tandem/service/settings'
 import type { Command } from 'commander'
 import type { Extension } from './extension.ts'
+import { findStackFile } from './stack/stack-file.ts'
 import { UsageError } from './usage-error.ts'
 
 interface Flags {
@@ -16,7 +17,9 @@ export type NamingOptions = Flags & { extension: Extension }
 export type DatabaseUrls = Map<string, string>
 type Named = [name: string, url: string]
 
-const PREFIX = 'TANDEM_DATABASE_'
+export const DATABASE_PREFIX = 'TANDEM_DATABASE_'
+/** Kubernetes gives every pod such variables for a Service whose name begins with `tandem-database`. */
+const SERVICE_LINK = /_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_[A-Z]+)?)?)$/
 const NAME_RULE = 'up to 63 letters, digits, "_", "-" or ".", starting with a letter or a digit'
 
 export const repeated = (value: string, values: string[] = []) => [...values, value]
@@ -24,11 +27,11 @@ export const repeated = (value: string, values: string[] = []) => [...values, va
 export const withDatabaseOption = (command: Command): Command =>
   command.option(
     '--database <name=url>',
-    `a database that uses Tandem; may be repeated (default: each ${PREFIX}<NAME>)`,
+    `a database that uses Tandem; may be repeated (default: each ${DATABASE_PREFIX}<NAME>)`,
     repeated,
   )
 
-/** Flags come before variables, and DATABASE_URL last. `amqpUrl` is the stack's broker, if these are its databases. */
+/** Flags come before variables, then DATABASE_URL, and a running `tandem dev` last. `amqpUrl` is the stack's broker, if these are its databases. */
 export function nameDatabases(
   options: NamingOptions,
   { findStack, databaseSettings = {}, noDatabaseHint = '' } = options.extension,
@@ -48,7 +51,9 @@ export function nameDatabases(
 
   const url = readSetting('DATABASE_URL')
   if (url) return { urls: new Map([[databaseIn(url) ?? 'default', url]]) }
-  const needs = `This command needs DATABASE_URL, ${PREFIX}<NAME> or --database NAME=URL.`
+  const dev = findStackFile()
+  if (dev?.databases) return { urls: new Map(Object.entries(dev.databases)), amqpUrl: dev.amqpUrl }
+  const needs = `This command needs DATABASE_URL, ${DATABASE_PREFIX}<NAME> or --database NAME=URL.`
   throw new Error(`${noDatabaseHint} ${needs}`)
 }
 
@@ -70,11 +75,12 @@ function fromFlags({ database = [], databaseUrl = [] }: Flags): Named[] {
 
 function fromVariables(): Named[] {
   return Object.keys(process.env)
-    .filter((variable) => variable.startsWith(PREFIX) && process.env[variable])
+    .filter((variable) => variable.startsWith(DATABASE_PREFIX) && process.env[variable])
+    .filter((variable) => !SERVICE_LINK.test(variable) || isDatabaseUrl(process.env[variable] ?? ''))
     .sort()
     .map((variable) => {
-      const name = variable.slice(PREFIX.length).toLowerCase()
-      if (!isName(name)) throw new UsageError(`The NAME of ${PREFIX}<NAME> must be ${NAME_RULE}`)
+      const name = variable.slice(DATABASE_PREFIX.length).toLowerCase()
+      if (!isName(name)) throw new UsageError(`The NAME of ${DATABASE_PREFIX}<NAME> must be ${NAME_RULE}`)
       return [name, checkUrl(process.env[variable] ?? '', variable)]
     })
 }
@@ -89,9 +95,11 @@ export function checkUrl(url: string, what: string, NoUrl: new (text: string) =>
   if (isUrlList(url)) {
     throw new UsageError(`${what} must be one URL, not a list. Give each its own --database NAME=URL.`)
   }
-  if (!/^postgres(ql)?:\/\//.test(url)) throw new NoUrl(`${what} must start with postgres://`)
+  if (!isDatabaseUrl(url)) throw new NoUrl(`${what} must start with postgres://`)
   return url
 }
+
+const isDatabaseUrl = (text: string) => /^postgres(ql)?:\/\//.test(text)
 
 const isName = (name: string) => /^[a-z\d][\w.-]{0,62}$/i.test(name)
 

@@ -1,7 +1,14 @@
+// The `tandem` command, for anybody's databases. commands/ has a file for each command, operator/ what those on
+// messages share, and stack/ the private servers of `tandem dev`. An application adds its own through an Extension.
+
 import { createRequire } from 'node:module'
 import { hidePasswords } from '@tandem/outbox'
 import { Command, CommanderError } from 'commander'
+import { checkCommand } from './commands/check.ts'
 import { definitionsCommand } from './commands/definitions.ts'
+import { devCommand } from './commands/dev.ts'
+import { eraseCommand } from './commands/erase.ts'
+import { eventsCommand } from './commands/events.ts'
 import { fuseCommand } from './commands/fuse.ts'
 import { heldCommand } from './commands/held.ts'
 import { historyCommand } from './commands/history.ts'
@@ -28,10 +35,13 @@ export async function runCli(extension: Extension = {}): Promise<void> {
     .enablePositionalOptions()
   extension.addCommands?.(program)
   program
+    .addCommand(devCommand())
     .addCommand(migrateCommand(extension))
     .addCommand(serveCommand(extension))
     .addCommand(relayCommand())
     .addCommand(definitionsCommand())
+    .addCommand(eventsCommand())
+    .addCommand(checkCommand())
     .addCommand(statusCommand())
     .addCommand(outboxCommand())
     .addCommand(inboxCommand())
@@ -42,6 +52,7 @@ export async function runCli(extension: Extension = {}): Promise<void> {
     .addCommand(traceCommand())
     .addCommand(historyCommand())
     .addCommand(reconcileCommand())
+    .addCommand(eraseCommand())
   configure(program, extension)
 
   // A reader that has seen enough (`| head`) is no failure.

@@ -1,17 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import { once } from 'node:events'
-
-const STOP_DEADLINE_SECONDS = 15
-
-// Its stdin is a pipe from this process, so `read` returns when this process is gone, however it went.
-const WATCHDOG = `
-read _
-kill -s "$2" "$1"; kill -s CONT "$1"
-waited=0
-while kill -0 "$1"; do
-  [ $((waited += 1)) -le "$3" ] || { kill -s KILL "$1"; break; }
-  sleep 1
-done`
+import { STOP_DEADLINE_SECONDS, startWatchdog } from './watchdog.ts'
 
 export interface Child {
   readonly pid: number
@@ -40,15 +29,9 @@ export async function startChild(
   const child = spawn(program, args, { ...options, detached: true })
   await once(child, 'spawn')
   const pid = child.pid as number
-  const watchdog = spawn(
-    '/bin/sh',
-    ['-c', WATCHDOG, 'tandem-watchdog', `${pid}`, stopSignal.slice(3), `${STOP_DEADLINE_SECONDS}`],
-    { detached: true, stdio: ['pipe', 'ignore', 'ignore'] },
-  )
-  const watchdogExited = once(watchdog, 'exit')
+  const dismissWatchdog = startWatchdog(pid, stopSignal)
   const exited = once(child, 'exit').then(async ([status, signal]) => {
-    watchdog.kill('SIGKILL')
-    await watchdogExited
+    await dismissWatchdog()
     return signal ?? `status ${status}`
   })
 

@@ -33,7 +33,8 @@ function reserve(port: number): Promise<Socket | undefined> {
  */
 export async function findFreePorts(count = 1): Promise<number> {
   for (;;) {
-    const first = randomInt(10_000, 20_000)
+    // Above 10080, which fetch and browsers refuse to call.
+    const first = randomInt(10_100, 20_000)
     const ports = Array.from({ length: count }, (_, index) => first + index)
     // Reserved first: to probe a port is to hold it for a moment, which could keep its owner from listening.
     const tokens = await Promise.all(ports.map(reserve))

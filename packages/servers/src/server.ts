@@ -49,12 +49,12 @@ interface Definition {
 export async function startServer(definition: Definition, { port, signal }: ServerOptions): Promise<Server> {
   const { name, url, log, launch, connect, passing } = definition
 
-  async function launchUntilReady(deadline = Date.now() + START_DEADLINE_MS): Promise<Child> {
+  async function launchUntilReady(deadline = performance.now() + START_DEADLINE_MS): Promise<Child> {
     await assertPortFree(port, name)
     const logFile = await open(log, 'a', 0o600)
     const { size } = await logFile.stat()
     const child = await launch(logFile.fd).finally(() => logFile.close())
-    while (child.running && !signal?.aborted && Date.now() < deadline) {
+    while (child.running && !signal?.aborted && performance.now() < deadline) {
       try {
         await connect()
         return child
@@ -65,8 +65,12 @@ export async function startServer(definition: Definition, { port, signal }: Serv
     await child.kill()
     signal?.throwIfAborted()
     const lines = (await readFile(log)).subarray(size).toString().trim().split('\n')
-    const reason = lines.find((line) => /FATAL|error|exception/i.test(line)) ?? lines.at(-1)
-    if (passing?.test(`${reason}`) && Date.now() < deadline) return launchUntilReady(deadline)
+    // After a crash, what is left of the old server writes its own last words to the same log, in any order.
+    const obstacle = lines.find((line) => passing?.test(line))
+    if (obstacle && performance.now() < deadline) return launchUntilReady(deadline)
+    const failures = lines.filter((line) => /FATAL|error|exception/i.test(line))
+    const reason =
+      obstacle ?? failures.find((line) => line.includes(`[${child.pid}]`)) ?? failures[0] ?? lines.at(-1)
     throw new Error(`${name} did not start (see ${log}): ${reason}`)
   }
 

@@ -1,3 +1,4 @@
+import { appendFileSync, readFileSync } from 'node:fs'
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
@@ -38,6 +39,28 @@ test('PostgreSQL runs under an owner-only folder, wants its password, and keeps 
     expect(rows).toEqual([{ answer: 42, zone: 'Asia/Shanghai', fsync: 'on' }])
     await expect(query(server.url.replace(/:\w+@/, ':wrong@'), 'select 1')).rejects.toThrow('password')
   } finally {
+    await server.stop()
+  }
+})
+
+test('after a crash, PostgreSQL waits for an old backend to go, whatever the others write to the log', async () => {
+  const server = await startPostgres({ folder: home, port: await findFreePorts() })
+  const log = join(home, 'server.log')
+  const client = new pg.Client(server.url).on('error', () => {})
+  await client.connect()
+  process.kill(client.processID, 'SIGSTOP')
+  await server.kill()
+
+  const lastWords = setInterval(() => appendFileSync(log, '[1] FATAL:  terminating connection\n'), 1)
+  const refusals = () => readFileSync(log, 'utf8').split('pre-existing shared memory').length - 1
+  const letGo = vi
+    .waitUntil(() => refusals() >= 2, 20_000)
+    .finally(() => process.kill(client.processID, 'SIGCONT'))
+  try {
+    await Promise.all([server.start(), letGo])
+    expect((await query(server.url, 'select 1 as one')).rows).toEqual([{ one: 1 }])
+  } finally {
+    clearInterval(lastWords)
     await server.stop()
   }
 })

@@ -14,7 +14,8 @@ export async function ensureDatabase(postgres: Server, name: string): Promise<st
   try {
     const finds = async (sql: string) => (await client.query(sql, [name])).rowCount === 1
     if (!(await finds('select from pg_roles where rolname = $1'))) {
-      await client.query(`create role ${identifier} login password ${pg.escapeLiteral(password)}`)
+      // Tools such as `prisma migrate dev` make a scratch database of their own.
+      await client.query(`create role ${identifier} login createdb password ${pg.escapeLiteral(password)}`)
     }
     if (!(await finds('select from pg_database where datname = $1'))) {
       await client.query(`create database ${identifier} owner ${identifier}`)

@@ -9,12 +9,18 @@ declare module 'fastify' {
     /** `public` needs no token. `probe` also takes any Host, and is answered under overload. */
     access?: 'public' | 'probe'
   }
+  interface FastifyRequest {
+    /** It came with the token that may only read. */
+    viewer?: true
+  }
 }
 
 export interface Token {
   /** The setting that holds it, for messages. */
   name: string
   value: string | undefined
+  /** A second token, which may only GET. */
+  viewer?: string | undefined
 }
 
 const loopback = new BlockList()
@@ -30,13 +36,19 @@ function isLoopback(host: string): boolean {
 /** Digests have one length, so the comparison's time tells nothing of the token's length either. */
 const digest = (text: string) => createHash('sha256').update(text).digest()
 
-function requireToken(app: FastifyInstance, token: string): void {
-  const expected = digest(token)
+function requireToken(app: FastifyInstance, { value, viewer }: Token): void {
+  const [full, reading] = [value, viewer].map((token) => (token ? digest(token) : undefined))
   app.addHook('onRequest', (request, _reply, done) => {
     if (request.routeOptions.config.access) return done()
-    const given = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? ''
-    if (timingSafeEqual(digest(given), expected)) return done()
-    done(new Problem(401, 'unauthorized', 'Authorization must carry the bearer token', 'Authorization'))
+    const given = digest(/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '')
+    if (full && timingSafeEqual(given, full)) return done()
+    if (!reading || !timingSafeEqual(given, reading))
+      return done(
+        new Problem(401, 'unauthorized', 'Authorization must carry the bearer token', 'Authorization'),
+      )
+    request.viewer = true
+    if (request.method === 'GET' || request.method === 'HEAD') return done()
+    done(new Problem(403, 'read_only', 'This token may look, but not act', 'Authorization'))
   })
 }
 
@@ -57,7 +69,7 @@ function requireLoopbackHost(app: FastifyInstance): void {
 }
 
 export function guardAccess(app: FastifyInstance, host: string, token: Token): void {
-  if (token.value) requireToken(app, token.value)
+  if (token.value || token.viewer) requireToken(app, token)
   else if (isLoopback(host)) requireLoopbackHost(app)
   else
     throw new StartupError(`${token.name} must be set to listen on ${host}, which is not a loopback address`)

@@ -22,6 +22,7 @@ function build({ token = undefined, env = {}, slowWork = () => new Promise(() =>
   app.post('/broken', () => {
     throw Object.assign(new Error('cannot reach postgres://me:hunter2@db/x?password=hunter2'), {
       client: { password: 'hunter2' },
+      cause: { status: 401, headers: { cookie: 'hunter2' } },
     })
   })
   const post = (url, payload = undefined, headers = {}) =>
@@ -70,7 +71,9 @@ test('an unexpected error reaches the log without its passwords, and the client 
   const answer = await post('/broken')
   expect(answer.json()).toMatchObject({ status: 500, code: 'internal_error' })
   expect(answer.body).not.toContain('postgres')
-  expect(JSON.parse(lines[0]).err.message).toBe('cannot reach postgres://me:***@db/x?password=***')
+  expect(JSON.parse(lines[0]).err.message).toBe(
+    'cannot reach postgres://me:***@db/x?password=*** Object (401)',
+  )
   expect(lines.join()).not.toContain('hunter2')
 })
 

@@ -1,5 +1,6 @@
+import type { IncomingMessage } from 'node:http'
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox'
-import { type FastifyBaseLogger, fastify, LogController } from 'fastify'
+import { type FastifyBaseLogger, type FastifyInstance, fastify, LogController } from 'fastify'
 import { Histogram, type Registry } from 'prom-client'
 import { guardAccess, type Token } from './access.ts'
 import { MAX_BODY_BYTES, shedOverload } from './overload.ts'
@@ -13,12 +14,25 @@ export interface AppOptions {
   registry: Registry
   /** Null only for a process that serves nothing but probes. */
   token: Token | null
+  /** Routes are also found under this path, so a proxy may pass it on or strip it. */
+  basePath?: string | undefined
 }
 
 export type App = ReturnType<typeof createApp>
 
+/** A route may itself begin with the base path. If a proxy has stripped that already, it must not be stripped again. */
+function withoutBase(
+  app: FastifyInstance,
+  { url = '/', method = 'GET' }: IncomingMessage,
+  basePath: string,
+): string {
+  if (app.findRoute({ method, url })) return url
+  const rest = url.slice(basePath.length)
+  return url.startsWith(basePath) && /^($|[/?])/.test(rest) ? rest.replace(/^\/?/, '/') : url
+}
+
 /** Fastify with Tandem's defaults, and no routes. */
-export function createApp({ settings, logger, registry, token }: AppOptions) {
+export function createApp({ settings, logger, registry, token, basePath }: AppOptions) {
   const app = fastify({
     loggerInstance: logger,
     // At thousands of requests a second, a line and a child logger for each cost more than the request.
@@ -30,6 +44,11 @@ export function createApp({ settings, logger, registry, token }: AppOptions) {
     routerOptions: { maxParamLength: 16 * 1024 },
     // While closing, requests on open connections are served, and told that the connection ends.
     return503OnClosing: false,
+    ...(basePath && {
+      rewriteUrl(this: FastifyInstance, request: IncomingMessage) {
+        return withoutBase(this, request, basePath)
+      },
+    }),
     frameworkErrors: sendProblem,
     clientErrorHandler: refuseConnection,
   })

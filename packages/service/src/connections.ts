@@ -32,6 +32,7 @@ export const brokerSettings = {
   AMQP_CERT_FILE: certificate,
   AMQP_KEY_FILE: privateKey,
   AMQP_DECLARE: setting.withDefault(setting.oneOf('true', 'false'), 'true'),
+  AMQP_RECEIPTS: setting.withDefault(setting.oneOf('true', 'false'), 'true'),
   AMQP_QUEUE_TYPE: setting.withDefault(setting.oneOf('quorum', 'classic'), 'quorum'),
 }
 
@@ -87,6 +88,7 @@ export function brokerOptions<Url extends string | undefined>(
     amqpUrl,
     amqpTls,
     amqpDeclare: settings.AMQP_DECLARE === 'true',
+    amqpReceipts: settings.AMQP_RECEIPTS === 'true',
     queueType: settings.AMQP_QUEUE_TYPE,
   }
 }

@@ -1,3 +1,7 @@
+// What each of our processes needs: settings, a log, an HTTP server with health and metrics, and an orderly stop.
+// service.ts has the life of a process. It knows nothing of what the process is for.
+
+export type { FastifyReply as Reply } from 'fastify'
 export type { App } from './app.ts'
 export { brokerOptions, connectionSettings, databaseTls, databaseTlsSettings } from './connections.ts'
 export { openDatabase, type ServiceDatabase } from './database.ts'

@@ -1,17 +1,12 @@
 import { hostname } from 'node:os'
-import { hidePasswords } from '@tandem/outbox'
+import { describeError, hidePasswords } from '@tandem/outbox'
 import { type DestinationStream, destination, type Logger, pino } from 'pino'
 
-/** Drivers hang whole clients, options and rows on their errors, so only these fields are logged. */
-function serializeError(error: unknown, depth = 0): unknown {
-  if (!(error instanceof Error)) return error
-  return {
-    type: error.name,
-    message: error.message,
-    code: 'code' in error ? error.code : undefined,
-    stack: error.stack,
-    cause: depth < 3 ? serializeError(error.cause, depth + 1) : undefined,
-  }
+/** In place of pino's, which would log every field that a driver hangs on its errors. */
+function serializeError(thrown: unknown): object {
+  const { error: message, stack } = describeError(thrown)
+  if (!(thrown instanceof Error)) return { message }
+  return { type: thrown.name, message, code: 'code' in thrown ? thrown.code : undefined, stack }
 }
 
 /**
@@ -27,7 +22,7 @@ export function createLogger(
     {
       level,
       base: { name, pid: process.pid, hostname: hostname() },
-      serializers: { err: (error: unknown) => serializeError(error) },
+      serializers: { err: serializeError },
       hooks: { streamWrite: hidePasswords },
     },
     to,

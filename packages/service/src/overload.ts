@@ -12,6 +12,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** Only while the request is in progress. */
     working: ByteLine | null
+    /** For a handler that has done its work, and is about to wait: the request may take this much longer. */
+    extendDeadline(ms: number): void
   }
 }
 
@@ -39,6 +41,7 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
   const sending = new ByteLine(MAX_BYTES_IN_FLIGHT / 2, MAX_BYTES_IN_FLIGHT / 2)
   const silent = app.log.child({}, { level: 'silent' })
   app.decorateRequest('working', null)
+  app.decorateRequest('extendDeadline')
 
   app.addHook('onRequest', (request, reply, done) => {
     const { access, timeoutMs = settings.REQUEST_TIMEOUT_MS } = request.routeOptions.config
@@ -55,13 +58,20 @@ export function shedOverload(app: FastifyInstance, settings: HttpSettings): void
       for (const line of [reading, working, sending]) line.leave(request)
     }
     // Also releases: a pipelined request whose connection broke never gets its `close`.
-    const deadline = setTimeout(() => {
+    const giveUp = () => {
       release()
       if (reply.raw.headersSent) return
       sendProblem(timedOut(), request, reply)
       // The handler will end too late, and Fastify would log that as a second reply, for each request.
       request.log = reply.log = silent
-    }, timeoutMs)
+    }
+    let deadline = setTimeout(giveUp, timeoutMs)
+    request.extendDeadline = (ms) => {
+      if (!request.working) return
+      for (const line of [reading, working]) line.leave(request)
+      clearTimeout(deadline)
+      deadline = setTimeout(giveUp, timeoutMs + ms)
+    }
     reply.raw.on('close', release)
 
     // A body that is too long is refused unread.

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { hidePasswords, isDatabaseFault } from '@tandem/outbox'
+import { describeError, hidePasswords, isDatabaseFault } from '@tandem/outbox'
 import closeWithGrace from 'close-with-grace'
 import type { Logger } from 'pino'
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client'
-import type { Token } from './access.ts'
-import { type App, createApp } from './app.ts'
+import { type App, type AppOptions, createApp } from './app.ts'
 import { boundHeap } from './bound-heap.ts'
 import { createLogger } from './logger.ts'
 import { orElse } from './or-else.ts'
@@ -32,11 +31,9 @@ export interface Service {
   run(duties: Duties): Promise<void>
 }
 
-export interface ServiceOptions {
+export interface ServiceOptions extends Omit<AppOptions, 'logger' | 'registry'> {
   name: string
   env: NodeJS.ProcessEnv
-  settings: HttpSettings
-  token: Token | null
 }
 
 const DRAIN_MS = 6000
@@ -44,10 +41,11 @@ const EXIT_MS = 9000
 /** After these faults no JavaScript can safely run, and SIGUSR2 asks Node for a report. */
 const NOT_A_STOP: closeWithGrace.Signals[] = ['SIGBUS', 'SIGFPE', 'SIGILL', 'SIGSEGV', 'SIGUSR2']
 
-export async function createService({ name, env, settings, token }: ServiceOptions): Promise<Service> {
+export async function createService({ name, env, ...options }: ServiceOptions): Promise<Service> {
+  const { settings } = options
   const logger = createLogger(name, settings.LOG_LEVEL)
   const registry = createRegistry()
-  const app = createApp({ settings, logger, registry, token })
+  const app = createApp({ ...options, logger, registry })
   const tracing = await startTracing(name, env)
   if (tracing) traceRequests(app)
 
@@ -163,7 +161,8 @@ export async function runMain(serve: () => Promise<void>): Promise<void> {
     await serve()
   } catch (error) {
     const expected = error instanceof Error && 'code' in error
-    console.error(hidePasswords(String(expected ? error.message : (Object(error).stack ?? error))))
+    const { error: text, stack = text } = describeError(error)
+    console.error(expected ? hidePasswords(error.message) : stack)
     process.exit(1)
   }
 }

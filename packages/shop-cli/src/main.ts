@@ -5,14 +5,14 @@ import { reconcileBooks } from './books/reconcile-books.ts'
 import { demoCommand } from './commands/demo.ts'
 import { upCommand } from './commands/up.ts'
 import { loadService } from './load-service.ts'
-import { findStackFile, noStack } from './stack-file.ts'
+import { findShopStack, noStack } from './stack-file.ts'
 
 await runCli({
   addCommands: (program) => program.addCommand(upCommand()).addCommand(demoCommand()),
   services: loadService,
   databaseSettings: { orders: 'ORDERS_DATABASE_URL', points: 'POINTS_DATABASE_URL' },
   findStack() {
-    const stack = findStackFile()
+    const stack = findShopStack()
     if (!stack) return undefined
     const { ordersDatabaseUrl: orders, pointsDatabaseUrl: points, amqpUrl } = stack
     return { databases: { orders, points }, amqpUrl }

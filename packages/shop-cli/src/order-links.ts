@@ -1,22 +1,46 @@
+import type { Ending, NamedDatabase } from '@tandem/outbox/admin'
 import { readSettings, setting } from '@tandem/service/settings'
 import { addressSettings, under } from '@tandem/shop/addresses'
-import { ordersTopology, pointsTopology } from '@tandem/shop/events'
+import { withQueues } from '@tandem/shop/events'
 
-const types = [ordersTopology, pointsTopology].flatMap(({ subscriptions, unsubscribedTypes = [] }) =>
+const types = Object.values(withQueues).flatMap(({ subscriptions, unsubscribedTypes = [] }) =>
   subscriptions.flatMap(({ types }) => types).concat(unsubscribedTypes),
 )
 
-const consequences = [
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
+
+/** Orders asks for a cancelled order's payment back by itself, so no advice may have a person return it again. */
+const advice: Record<string, string> = {
+  placed: 'The order is still placed. It is cancelled once the orders service has applied points.failed.',
+  cancelled:
+    'The order stays cancelled. Its order.cancelled asks the payment system to return the payment. The customer can place a new order.',
+  refunded: 'The order has been refunded, and stays so. Do not return its payment again.',
+}
+
+/** The order may have been refunded before the compensation came, so its message alone does not tell. */
+async function adviseOnOrder({ correlationId }: Ending, { pool }: NamedDatabase): Promise<string> {
+  const id = UUID.test(correlationId ?? '') ? correlationId : null
+  const [order] = (await pool.query('select status from orders where id = $1', [id])).rows
+  if (!order) return 'The orders service has no such order.'
+  return advice[order.status] ?? `The order is ${order.status}.`
+}
+
+const consequencesWith = (ordersDatabase: string | undefined) => [
   {
     type: 'order.placed',
     action: 'compensate' as const,
-    effect: 'The order is cancelled, and earns no points.',
-    afterwards: 'The order stays cancelled. Return its payment, or have the customer place a new order.',
+    effect: 'The order earns no points. Unless it has been refunded, it is cancelled.',
+    async afterwards(ending: Ending, databases: NamedDatabase[]) {
+      const orders = databases.find(({ name }) => name === ordersDatabase)
+      return orders
+        ? adviseOnOrder(ending, orders)
+        : 'The orders database is not in view, so look the order up there.'
+    },
   },
   {
     type: 'order.placed',
     action: 'discard' as const,
-    effect: 'The order stays placed, and earns no points.',
+    effect: 'The order earns no points, and is not cancelled.',
   },
   { type: 'order.placed', action: 'commit' as const, effect: 'The order counts as paid.' },
   {
@@ -49,6 +73,6 @@ export function orderLinks(databases: Record<string, string>) {
     // A browser that follows a link sends no bearer token.
     links: API_TOKEN ? [] : apis.map(({ base, label, path }) => ({ label, url: under(base, path), types })),
     sites: apis.map(({ base, name }) => ({ label: name, url: under(base, '/docs') })),
-    consequences,
+    consequences: consequencesWith(Object.keys(databases).find((name) => databases[name] === shopUrls[0])),
   }
 }

@@ -1,52 +1,24 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { findStackFile, type StackFile, stackHome } from '@tandem/cli/stack'
 
-/** Where the parts of a running local stack are. */
-export interface StackFile {
+/** The stack.json of `tandem up`. */
+export interface ShopStack extends StackFile {
   orders: string
   points: string
-  console: string
   ordersDatabaseUrl: string
   pointsDatabaseUrl: string
-  amqpUrl: string
-  pids: { up: number } & Record<string, number>
 }
 
-export const stackHome = (): string => resolve(process.env.TANDEM_HOME || '.tandem')
-
-const stackFilePath = () => join(stackHome(), 'stack.json')
-
-/** The running stack, if there is one. A file left by an `up` that was killed does not count. */
-export function findStackFile(): StackFile | undefined {
-  if (!existsSync(stackFilePath())) return undefined
-  const stack: StackFile = JSON.parse(readFileSync(stackFilePath(), 'utf8'))
-  return isAlive(stack.pids.up) ? stack : undefined
+/** The running stack, unless it is one of `tandem dev`, which has no shop. */
+export function findShopStack(): ShopStack | undefined {
+  const stack = findStackFile()
+  return stack && 'orders' in stack ? (stack as ShopStack) : undefined
 }
 
 export const noStack = () =>
   `No stack is running in ${stackHome()}. Start one with "tandem up", or set TANDEM_HOME.`
 
-export function readStackFile(): StackFile {
-  const stack = findStackFile()
+export function readShopStack(): ShopStack {
+  const stack = findShopStack()
   if (stack) return stack
   throw new Error(noStack())
-}
-
-/** Renamed into place, so that a reader never sees half of it. */
-export function writeStackFile(stack: StackFile): void {
-  const unfinished = `${stackFilePath()}.new`
-  writeFileSync(unfinished, `${JSON.stringify(stack, null, 2)}\n`, { mode: 0o600 })
-  renameSync(unfinished, stackFilePath())
-}
-
-export function removeStackFile(): void {
-  rmSync(stackFilePath(), { force: true })
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
 }

@@ -22,7 +22,8 @@ export function historyCommand(): Command {
     .option('--cursor <cursor>', 'go on from an earlier page')
     .action((options: DatabaseOptions & HistoryQuery) =>
       withDatabases(options, async (databases) => {
-        const page = await history(databases, options)
+        const { search, since, until, limit, cursor } = options
+        const page = await history(databases, { search, since, until, limit, cursor })
         reportUnreachable(page.unreachable)
         if (options.json) return printJson(page)
         if (page.items.length === 0) return printLine('No actions match.')

@@ -3,6 +3,7 @@ import { actionCommand } from '../operator/action-command.ts'
 import { editCommand } from '../operator/edit-command.ts'
 import { listCommand } from '../operator/list-command.ts'
 import { pauseCommand } from '../operator/pause-command.ts'
+import { rebuildCommand } from '../operator/rebuild-command.ts'
 import { showCommand } from '../operator/show-command.ts'
 
 export function inboxCommand(): Command {
@@ -16,4 +17,5 @@ export function inboxCommand(): Command {
     .addCommand(actionCommand('inbox', 'discard', 'Give up on a message, and let its key go on'))
     .addCommand(pauseCommand('pause', 'Stop running handlers; messages are still received'))
     .addCommand(pauseCommand('resume', 'Run handlers again'))
+    .addCommand(rebuildCommand())
 }

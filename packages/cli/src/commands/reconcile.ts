@@ -31,7 +31,10 @@ export function reconcileCommand(): Command {
       duration('--timeout <duration>', 'how long to wait for a marker to pass a queue (default: 30s)'),
     )
     .addOption(
-      duration('--inbox-retention <duration>', 'how long the inboxes remember a message (default: 30d)'),
+      duration(
+        '--inbox-retention <duration>',
+        'how long the inboxes remember a message (default: 30d, or less if one says so)',
+      ),
     )
     .action((options: Options) =>
       withAllDatabases(options, async (all, stackBroker) => {

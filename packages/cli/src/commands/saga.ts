@@ -1,5 +1,6 @@
 import {
   type Actor,
+  followSaga,
   type SagaAction,
   type SagaDetail,
   type SagaQuery,
@@ -57,7 +58,10 @@ export function sagaCommand(): Command {
 const list = (options: Options & SagaQuery) =>
   withDatabases(options, async (databases) => {
     if (options.cursor !== undefined && databases.length > 1) throw new UsageError('--cursor needs --service')
-    const { answers, unreachable } = await askEach(databases, ({ admin }) => admin.sagas(options))
+    const { name, id, status, limit, cursor } = options
+    const { answers, unreachable } = await askEach(databases, ({ admin }) =>
+      admin.sagas({ name, id, status, limit, cursor }),
+    )
     const items = answers.flatMap(({ database, answer }) =>
       answer.items.map((saga) => ({ database: database.name, ...saga })),
     )
@@ -112,13 +116,22 @@ function withSaga(
 const askReachable: typeof askAll = async (databases, ask) => (await askEach(databases, ask)).answers
 
 const show = (id: string, options: Options) =>
-  withSaga(id, options, askReachable, (saga) => {
+  withSaga(id, options, askReachable, async ({ database, name }, databases) => {
+    const saga = { database, ...(await followSaga(databases, { database, name, id })) }
     if (options.json) return printJson(saga)
     printLine(
       `Saga ${saga.name} ${id} in ${saga.database} is ${saga.status}${saga.step ? ` at step ${saga.step}` : ''}.`,
     )
     if (saga.cause) printLine(`It ${causeOf(saga)}.`)
     if (saga.stuck) printLine(`It is stuck: ${saga.stuck}.`)
+    if (saga.requested) {
+      const { actor, action, note } = saga.requested
+      printLine(
+        `Its service has yet to carry out the ${action} that ${actor} asked for${note ? ` (${note})` : ''}.`,
+      )
+    }
+    for (const { type, database, text } of saga.waitingFor)
+      printLine(`${type} in ${database} is waiting for ${shorten(text, 300)}`)
     printLine()
     printTable(
       ['STEP', 'STATE', 'SENT', 'ENDED', 'UNDO SENT', 'UNDO ENDED'],

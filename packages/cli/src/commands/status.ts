@@ -63,6 +63,17 @@ function printStatuses(statuses: Judged[]): void {
     printTable(['DATABASE', 'SAGA', 'RUNNING', 'UNDOING', 'STUCK'], sagas)
     printLine()
   }
+  const rebuilds = statuses.flatMap(({ database, readModels }) =>
+    readModels.flatMap(({ subscription, rebuild }) =>
+      rebuild && !rebuild.finishedAt
+        ? [[database, subscription, rebuild.state, rebuild.done, rebuild.messages]]
+        : [],
+    ),
+  )
+  if (rebuilds.length > 0) {
+    printTable(['DATABASE', 'REBUILD OF', 'STATE', 'DONE', 'MESSAGES'], rebuilds)
+    printLine()
+  }
   if (printFuses(statuses)) printLine()
   if (printUnknown(statuses)) printLine()
   for (const { database, stream, problems } of statuses) {
@@ -73,25 +84,25 @@ function printStatuses(statuses: Judged[]): void {
   }
 }
 
-/** A sender that is out of sight is listed by its stream's id, while a subscription waits for it. */
+/** A sender that is out of sight is listed while a subscription waits for it. */
 function subscriberRows({ database, stream, cursors }: Status, _: number, all: Status[]) {
   const ago = (ms: number | null) => (ms === null ? null : `${formatDuration(ms)} ago`)
   const unseen = cursors.filter((cursor) => cursor.gap && !all.some((one) => one.stream.id === cursor.stream))
   return [
     ...stream.subscribers
       .filter(({ bystander }) => !bystander)
-      .map(({ name, state, lag, lagMs, gaps, resent, silentMs }) => [
+      .map(({ name, state, lag, lagIsExact, lagMs, gaps, resent, silentMs }) => [
         database,
         name,
         state.replace('_', ' '),
-        lag,
+        lagIsExact ? lag : `up to ${lag}`,
         formatDuration(lagMs),
         gaps,
         resent,
         ago(silentMs),
       ]),
     ...unseen.map((cursor) => [
-      `stream ${cursor.stream}`,
+      cursor.source ?? `stream ${cursor.stream}`,
       cursor.subscription,
       'gap',
       ...Array(5).fill(null),
@@ -131,9 +142,9 @@ function backlogRows({ database, backlog, processes, subscriptions }: Status) {
       live('relay', relays),
     ],
     ...inbox.map(({ subscription, pending, parked, oldestAgeMs }) => {
-      const { paused, rateLimit } = subscriptions.find(({ name }) => name === subscription) ?? {}
+      const { paused, pausedBy, rateLimit } = subscriptions.find(({ name }) => name === subscription) ?? {}
       const pace = paused
-        ? ' (paused)'
+        ? ` (paused${pausedBy ? ` by ${pausedBy.actor}` : ''})`
         : rateLimit
           ? ` (at most ${rateLimit.max} in ${rateLimit.perMs} ms)`
           : ''

@@ -1,4 +1,4 @@
-import { type Actor, AdminError, type Status } from '@tandem/outbox/admin'
+import { type Actor, AdminError, type Loss, type Status, type StreamSubscriber } from '@tandem/outbox/admin'
 import { Command } from 'commander'
 import {
   actorOf,
@@ -9,15 +9,15 @@ import {
   withActorOptions,
   withDatabases,
 } from '../operator/databases.ts'
-import { printJson, printLine, printNotice } from '../operator/terminal.ts'
+import { printJson, printLine } from '../operator/terminal.ts'
 import { UsageError } from '../usage-error.ts'
 
-type Options = DatabaseOptions & Partial<Actor> & { subscription?: string }
+type Options = DatabaseOptions & Partial<Actor> & { subscription?: string; dropMessages?: boolean }
 type Sender = OpenedDatabase & { status: Status }
-type Result = { database: string; changed: boolean; text: string } & Record<string, unknown>
-
-/** A subscriber that was heard within this time is running. */
-const RUNNING_MS = 10_000
+type Result = { database: string; changed: boolean; lost?: Loss | undefined; text: string } & Record<
+  string,
+  unknown
+>
 
 const action = (name: string, description: string) =>
   withActorOptions(operatorCommand(name, description, { picksByUrl: true }))
@@ -25,6 +25,9 @@ const onSubscriber = (name: string, description: string, argument: string) =>
   action(name, description)
     .argument('[subscription]', argument)
     .option('--subscription <name>', 'the same as the argument')
+
+const DROP = ['--drop-messages', 'go ahead although it has not stored all that it was sent'] as const
+const removal = (options: Options) => ({ ...actorOf(options), dropMessages: options.dropMessages })
 
 export function streamCommand(): Command {
   return new Command('stream')
@@ -43,18 +46,31 @@ export function streamCommand(): Command {
         'retire',
         'Stop keeping messages for a subscriber, and delete its queue',
         'the subscriber that has gone for good',
-      ).action((name: string | undefined, options: Options) => {
-        const subscription = nameOf(name, options) ?? refuse('Name the subscription to retire.')
-        return run(options, (senders) => retire(senders, subscription, options))
-      }),
+      )
+        .option(...DROP)
+        .action((name: string | undefined, options: Options) => {
+          const subscription = nameOf(name, options) ?? refuse('Name the subscription to retire.')
+          return run(options, (senders) => retire(senders, subscription, options))
+        }),
     )
     .addCommand(
       action('unbind', 'Stop sending a type to a subscriber that no longer handles it')
         .argument('<subscription>')
         .argument('<type>', 'an event type')
+        .option(...DROP)
         .action((name: string, type: string, options: Options) =>
           run(options, (senders) => unbind(senders, name, type, options)),
         ),
+    )
+    .addCommand(
+      onSubscriber(
+        'take-over',
+        "Move a subscription's name to this database, from another that has it",
+        'the name that is refused here',
+      ).action((name: string | undefined, options: Options) => {
+        const subscription = nameOf(name, options) ?? refuse('Name the subscription to take over.')
+        return run(options, (databases) => takeOver(databases, subscription, options))
+      }),
     )
     .addCommand(
       action('renew-id', 'Give a copy of a live database a stream id of its own').action((options: Options) =>
@@ -80,7 +96,7 @@ function run(options: Options, work: (senders: Sender[]) => Promise<Result[]>) {
     const answers = await askAll(databases, ({ admin }) => admin.status())
     const results = await work(answers.map(({ database, answer }) => ({ ...database, status: answer })))
     if (options.json) return printJson({ results: results.map(({ text: _, ...result }) => result) })
-    for (const { text } of results) printLine(text)
+    for (const { text, lost } of results) printLine(lost ? `${text} It lost ${lost.text}.` : text)
   })
 }
 
@@ -92,6 +108,8 @@ function theOne(senders: Sender[], question: string): Sender {
 
 const subscriberIn = ({ status }: Sender, name: string) =>
   status.stream.subscribers.find((one) => one.name === name)
+
+const hasLoss = (one: StreamSubscriber | undefined) => one && (one.missing || one.incomplete.length > 0)
 
 /** Every sender of a subscriber, since one that is left out would declare its queue and bindings again. */
 function sendersTo(senders: Sender[], subscription: string): Sender[] {
@@ -118,10 +136,10 @@ async function acceptLoss(
 ): Promise<Result[]> {
   const asked = subscription === undefined ? senders : sendersTo(senders, subscription)
   const affected = asked.filter((sender) =>
-    subscription === undefined ? sender.status.stream.restored : subscriberIn(sender, subscription)?.missing,
+    subscription === undefined ? sender.status.stream.restored : hasLoss(subscriberIn(sender, subscription)),
   )
   if (affected.length === 0) {
-    const stuck = senders.flatMap(({ status }) => status.stream.subscribers.filter(({ missing }) => missing))
+    const stuck = senders.flatMap(({ status }) => status.stream.subscribers.filter(hasLoss))
     if (subscription === undefined && stuck.length > 0)
       refuse(`Name the subscription whose loss you accept: ${stuck.map(({ name }) => name).join(', ')}.`)
     return asked.map(({ name }) => ({
@@ -134,25 +152,35 @@ async function acceptLoss(
     }))
   }
   const { name, admin } = theOne(affected, 'Several databases have a loss to accept.')
-  const { changed } = await admin.acceptLoss(subscription ?? null, actorOf(options))
+  const { changed, lost } = await admin.acceptLoss(subscription ?? null, actorOf(options))
   const text = subscription
     ? `Subscriber ${subscription} goes on without the messages that ${name} has deleted.`
     : `The restore of ${name} is accepted.`
-  return [{ database: name, subscription, changed, text }]
+  return [{ database: name, subscription, changed, lost, text }]
 }
 
 async function retire(senders: Sender[], subscription: string, options: Options) {
   const results: Result[] = []
-  let running = false
   for (const sender of sendersTo(senders, subscription)) {
-    const { changed } = await sender.admin.retire(subscription, actorOf(options))
+    const { changed, lost } = await sender.admin.retire(subscription, removal(options))
     const text = `Subscriber ${subscription} ${changed ? 'is now' : 'was already'} retired in ${sender.name}.`
-    results.push({ database: sender.name, subscription, changed, text })
-    running ||= changed && (subscriberIn(sender, subscription)?.silentMs ?? Infinity) < RUNNING_MS
+    results.push({ database: sender.name, subscription, changed, lost, text })
   }
-  if (running)
-    printNotice(`warning: ${subscription} was running a moment ago. Its next receipt would bring it back.`)
   return results
+}
+
+async function takeOver(databases: Sender[], subscription: string, options: Options) {
+  const having = databases.filter(({ status }) =>
+    status.subscriptions.some(({ name }) => name === subscription),
+  )
+  if (having.length === 0)
+    throw new Error(`There is no subscription ${subscription}. Start it on its new database first`)
+  const { name, admin } = theOne(having, `Which database is to have ${subscription}?`)
+  const { changed } = await admin.takeOver(subscription, actorOf(options))
+  const text = changed
+    ? `Subscription ${subscription} moves to ${name}.`
+    : `${name} has not been refused ${subscription}.`
+  return [{ database: name, subscription, changed, text }]
 }
 
 async function unbind(senders: Sender[], subscription: string, type: string, options: Options) {
@@ -160,9 +188,9 @@ async function unbind(senders: Sender[], subscription: string, type: string, opt
   let unknown: unknown
   for (const { name, admin } of sendersTo(senders, subscription)) {
     try {
-      const { changed } = await admin.unbind(subscription, type, actorOf(options))
+      const { changed, lost } = await admin.unbind(subscription, type, removal(options))
       const text = `${type} ${changed ? 'is now' : 'was already'} unbound from ${subscription} in ${name}.`
-      results.push({ database: name, subscription, type, changed, text })
+      results.push({ database: name, subscription, type, changed, lost, text })
     } catch (error) {
       // Its other senders need not know the type.
       if (!(error instanceof AdminError && error.code === 'not_found')) throw error

@@ -38,7 +38,7 @@ export function traceCommand(): Command {
 }
 
 function printTrace(
-  { events, keys, endings, sagas, waitingFor, truncated, unreachable }: Trace,
+  { events, keys, endings, sagas, waitingFor, truncated, unseen, unreachable }: Trace,
   asked: string[],
 ): void {
   printTable(
@@ -53,15 +53,17 @@ function printTrace(
   )
   printLine()
   if (keys.length > 0) printLine(`Key: ${shorten(keys.join(', '), 300)}`)
-  for (const { type, messageId, status, why } of endings) {
-    const final = status === 'discarded' ? '' : ' This is final.'
-    printLine(`${type} ${messageId} was ${status.replace('_', ' ')}, because ${why}.${final}`)
+  for (const { type, messageId, status, why, final } of endings) {
+    printLine(
+      `${type} ${messageId} was ${status.replace('_', ' ')}, because ${why}.${final ? ' This is final.' : ''}`,
+    )
   }
   for (const { name, id, status, step, stuck } of sagas) {
     printLine(
       `Saga ${name} ${id} is ${status}${step ? ` at step ${step}` : ''}${stuck ? `, and stuck: ${stuck}` : ''}.`,
     )
   }
+  for (const text of new Set(unseen.map(({ text }) => text))) printLine(`${text}.`)
   if (truncated) printLine('The conversation is longer; these are its newest messages.')
   for (const { type, messageId, database, table, kind, text, until } of waitingFor) {
     printLine(`${type} ${messageId} (${database} ${table}) is waiting for ${shorten(text, 1000)}`)
@@ -69,7 +71,8 @@ function printTrace(
   }
   if (waitingFor.length > 0) return
   const seen = asked.filter((name) => !unreachable.some(({ database }) => database === name))
-  const discarded = events.some(({ kind }) => kind === 'discarded') ? ', but a message was discarded' : ''
+  const dropped = events.find(({ kind }) => kind === 'discarded' || kind === 'expired')
+  const but = dropped ? `, but a message ${dropped.kind === 'expired' ? 'has expired' : 'was discarded'}` : ''
   const what = sagas.some(({ finishedAt }) => !finishedAt) ? 'No message' : 'Nothing'
-  printLine(`${what} is pending in ${seen.join(' or ')}${discarded}.`)
+  printLine(`${what} is pending in ${seen.join(' or ')}${but}.`)
 }

@@ -1,3 +1,6 @@
+// What the operator's commands share. This file chooses and opens their databases. The `*-command.ts` files make the
+// subcommands that the outbox, the inbox and held messages have in common, or that only one of them has.
+
 import { userInfo } from 'node:os'
 import { assertSchema, createPool } from '@tandem/outbox'
 import { type Actor, type Admin, AdminError, createAdmin, type NamedDatabase } from '@tandem/outbox/admin'

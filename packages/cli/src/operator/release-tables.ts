@@ -6,12 +6,12 @@ const toSeconds = (time: string | null) => time && `${time.slice(0, 19)}Z`
 /** Prints nothing, and says so, when none is blown. */
 export function printFuses(statuses: Status[]): boolean {
   const rows = statuses.flatMap(({ database, fuses }) =>
-    fuses.map(({ id, subscription, type, waiting, blownAt, cause, lastError }) => [
+    fuses.map(({ id, subscription, type, waiting, behind, blownAt, cause, lastError }) => [
       database,
       id,
       subscription,
       type,
-      waiting,
+      behind > 0 ? `${waiting} (and ${behind} behind)` : waiting,
       toSeconds(blownAt),
       shorten(cause, 60),
       shorten(lastError, 200),

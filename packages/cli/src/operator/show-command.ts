@@ -1,22 +1,32 @@
-import type { DetailOf, Table } from '@tandem/outbox/admin'
+import type { Actor, DetailOf, Table } from '@tandem/outbox/admin'
 import { type Command, Option } from 'commander'
 import { UsageError } from '../usage-error.ts'
-import { askEach, type DatabaseOptions, operatorCommand, withDatabases } from './databases.ts'
+import {
+  actorOf,
+  askEach,
+  type DatabaseOptions,
+  operatorCommand,
+  withActorOptions,
+  withDatabases,
+} from './databases.ts'
 import { printChanges } from './edit-command.ts'
 import { printBlock, printJson, printJsonText, printLine, printTable, RawJson } from './terminal.ts'
 
 type Detail = { database: string } & DetailOf[Table] & Partial<Omit<DetailOf['inbox'], keyof DetailOf[Table]>>
-type Options = DatabaseOptions & { payload?: boolean; subscription?: string }
+type Options = DatabaseOptions &
+  Partial<Actor> & { payload?: boolean; reveal?: boolean; subscription?: string }
 
 export function showCommand(table: Table): Command {
   const command = operatorCommand('show', 'Show a message with its payload, errors and manual actions')
   if (table === 'inbox') command.option('--subscription <name>', 'only the copy of this subscription')
-  return command
+  return withActorOptions(command.option('--reveal', 'show its sensitive fields too, which is recorded'))
     .addOption(new Option('--payload', 'print the payload alone').conflicts('json'))
     .argument('<id>', 'message id')
     .action((id: string, options: Options) =>
       withDatabases(options, async (databases) => {
-        const { answers, unreachable } = await askEach(databases, ({ admin }) => admin.show(table, id))
+        const { answers, unreachable } = await askEach(databases, ({ admin }) =>
+          options.reveal ? admin.reveal(table, id, actorOf(options)) : admin.show(table, id),
+        )
         const items = answers
           .flatMap(({ database, answer }): Detail[] =>
             answer.map((row) => ({ database: database.name, ...row })),
@@ -35,6 +45,7 @@ function printPayload(items: Detail[]): void {
   const [payload, other] = new Set(items.map((item) => item.payload))
   if (other !== undefined)
     throw new UsageError('Its copies differ. Choose one with --subscription or --service.')
+  if (!payload && items[0]?.erasedAt) throw new Error('The message has been erased, and has no payload')
   if (!payload) throw new Error('The message is unreadable, and has no payload')
   printJsonText(payload)
 }
@@ -58,6 +69,7 @@ function printDetail(detail: Detail, index: number): void {
     headers,
     original,
     raw,
+    rawIsUtf8,
     failures = [],
     actions,
     allowed,
@@ -65,6 +77,7 @@ function printDetail(detail: Detail, index: number): void {
     lastError,
     fuse: _,
     paused,
+    hidden,
     ...fields
   } = detail
   if (index > 0) printLine()
@@ -73,6 +86,7 @@ function printDetail(detail: Detail, index: number): void {
     ...describeWait(detail),
     version: fields.version > 1 ? fields.version : null,
     revision: editable || original ? fields.revision : null,
+    hidden: hidden.length > 0 ? `${hidden.join(', ')} (--reveal shows them)` : null,
     allowedActions: [...allowed, ...(editable ? ['edit'] : [])].join(', ') || 'none',
   })
     .filter(([, value]) => value !== null)
@@ -81,7 +95,7 @@ function printDetail(detail: Detail, index: number): void {
 
   printSection('Payload', payload)
   printSection('As sent, before any edit', original)
-  printSection('As delivered', raw)
+  printSection(rawIsUtf8 ? 'As delivered' : 'As delivered, with \\xff for a byte that is not UTF-8', raw)
   if (failures.length === 0) printSection('Latest error', lastError)
   for (const failure of failures) {
     const { attempt, kind, failedAt, error, stack } = failure

@@ -1,5 +1,5 @@
 import { Command } from 'commander'
-import { readStackFile } from '../stack-file.ts'
+import { readShopStack } from '../stack-file.ts'
 
 export function demoCommand(): Command {
   return new Command('demo')
@@ -12,7 +12,7 @@ export function demoCommand(): Command {
     )
     .option('--json', 'print JSON')
     .action(async ({ orders, json = false }: { orders?: string; json?: boolean }) => {
-      const stack = readStackFile()
+      const stack = readShopStack()
       if (orders === undefined) await (await import('../demo/show-stories.ts')).showStories(stack, json)
       else await (await import('../demo/place-file.ts')).placeFile(stack, orders, json)
     })

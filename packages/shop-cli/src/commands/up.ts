@@ -9,7 +9,7 @@ export function upCommand(): Command {
       '\nTANDEM_HOME (.tandem) holds the data. TANDEM_PORT (3000) is the first of its ports.',
     )
     .action(async (options: { json: boolean }) => {
-      const { runStack } = await import('../up/run-stack.ts')
-      await runStack(options)
+      const { runShop } = await import('../up/run-shop.ts')
+      await runShop(options)
     })
 }

@@ -1,5 +1,5 @@
 import { printJson, printNotice, printTable } from '@tandem/cli'
-import type { StackFile } from '../stack-file.ts'
+import type { ShopStack } from '../stack-file.ts'
 import { progressBar } from './progress-bar.ts'
 import { type BadLine, type OrderLine, readOrdersFile } from './read-orders-file.ts'
 import { type Order, Refusal, type Shop, shopOf, type User } from './shop.ts'
@@ -79,7 +79,7 @@ async function addUp(shop: Shop, orders: Order[]) {
 }
 
 /** Places every good line, reports every bad one, and prints the totals once all have their answer. */
-export async function placeFile(stack: StackFile, path: string, json: boolean): Promise<void> {
+export async function placeFile(stack: ShopStack, path: string, json: boolean): Promise<void> {
   const shop = shopOf(stack)
   const file = await readOrdersFile(path)
   const { placed, created, refused } = await placeAll(shop, file.orders)

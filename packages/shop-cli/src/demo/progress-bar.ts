@@ -7,8 +7,8 @@ export function progressBar(label: string, total: number): () => void {
   let drawnAt = 0
   return () => {
     done++
-    if (done < total && (!stderr.isTTY || Date.now() - drawnAt < 100)) return
-    drawnAt = Date.now()
+    if (done < total && (!stderr.isTTY || performance.now() - drawnAt < 100)) return
+    drawnAt = performance.now()
     const bar = '█'.repeat(Math.floor((WIDTH * done) / total)).padEnd(WIDTH, '░')
     stderr.write(
       `${stderr.isTTY ? '\r' : ''}${label.padEnd(9)}${bar} ${done}/${total}${done < total ? '' : '\n'}`,

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readFile } from 'node:fs/promises'
 
 export interface OrderLine {
@@ -11,8 +12,6 @@ export interface BadLine {
   error: string
 }
 
-const utf8 = new TextDecoder('utf-8', { fatal: true })
-
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
@@ -20,10 +19,15 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 export async function readOrdersFile(path: string): Promise<{ orders: OrderLine[]; badLines: BadLine[] }> {
   const orders: OrderLine[] = []
   const badLines: BadLine[] = []
+  const file = await readFile(path, 'latin1')
+  // In UTF-16 and UTF-32, JSON's first character has a zero byte. Every line would fail, each in its own way.
+  if (file.slice(0, 4).includes('\0')) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`)
   // Split as bytes and decoded line by line, so that a line that is not UTF-8 has a number too.
-  for (const [index, bytes] of (await readFile(path, 'latin1')).split(/\r\n?|\n/).entries()) {
+  for (const [index, bytes] of file.split(/\r\n?|\n/).entries()) {
     try {
-      const text = utf8.decode(Buffer.from(bytes, 'latin1')).trim()
+      const line = Buffer.from(bytes, 'latin1')
+      if (!isUtf8(line)) throw new Error('it is not UTF-8 text. Save the file as UTF-8')
+      const text = line.toString().trim()
       if (text) orders.push({ line: index + 1, ...readLine(JSON.parse(text)) })
     } catch (error) {
       const hint = error instanceof SyntaxError ? 'each line must be one whole JSON object: ' : ''

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { StackFile } from '../stack-file.ts'
+import type { ShopStack } from '../stack-file.ts'
 
 export interface Order {
   id: string
@@ -25,8 +25,8 @@ const PATIENCE_MS = 60_000
 export async function poll<Answer>(
   ask: () => Promise<Answer | undefined | false>,
 ): Promise<Answer | undefined> {
-  const deadline = Date.now() + PATIENCE_MS
-  for (let pauseMs = 10; Date.now() < deadline; pauseMs = Math.min(pauseMs * 2, 250)) {
+  const deadline = performance.now() + PATIENCE_MS
+  for (let pauseMs = 10; performance.now() < deadline; pauseMs = Math.min(pauseMs * 2, 250)) {
     const answer = await ask()
     if (answer) return answer
     await sleep(pauseMs)
@@ -62,7 +62,7 @@ async function send<Body>(method: string, url: string, body?: unknown, extraHead
 export type Shop = ReturnType<typeof shopOf>
 
 /** The two REST APIs, used as any client would. */
-export function shopOf({ orders, points }: StackFile) {
+export function shopOf({ orders, points }: ShopStack) {
   const userUrl = (id: string) => `${points}/users/${encodeURIComponent(id)}`
   return {
     async place(body: unknown, key: string = randomUUID()) {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { printJson, printLine, printTable, shorten } from '@tandem/cli'
 import { createPool } from '@tandem/outbox'
 import { databaseTls } from '@tandem/service/connections'
-import type { StackFile } from '../stack-file.ts'
+import type { ShopStack } from '../stack-file.ts'
 import { poll, shopOf } from './shop.ts'
 import { type MessageRow, type Stage, stories } from './stories.ts'
 
@@ -34,7 +34,7 @@ function printRows(rows: MessageRow[]): void {
   printLine()
 }
 
-export async function showStories(stack: StackFile, json: boolean): Promise<void> {
+export async function showStories(stack: ShopStack, json: boolean): Promise<void> {
   const shop = shopOf(stack)
   const pools = Object.entries({ orders: stack.ordersDatabaseUrl, points: stack.pointsDatabaseUrl }).map(
     ([service, url]) => ({

@@ -1,11 +1,13 @@
 import { writeFileSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { ServiceDefinition } from '@tandem/cli/stack'
 import { ordersTopology, pointsTopology } from '@tandem/shop/events'
-import type { ServiceDefinition } from './service-process.ts'
 import type { DatabaseUrls, PartName, StackSettings } from './settings.ts'
 
 const LOOPBACK = '127.0.0.1'
+const CLI = fileURLToPath(new URL('../main.js', import.meta.url))
 
 /** The command line and settings of each of the five processes. Writes the relays' topology files. */
 export function defineServices(
@@ -28,7 +30,7 @@ export function defineServices(
     }
     return {
       name,
-      args,
+      args: [CLI, ...args],
       url: urlOf(own.HOST ?? settings.host, port),
       env: { ...env, ...noDatabases, ...own },
     }

@@ -1,22 +1,11 @@
+import { firstPortSetting, PORT_OFFSETS } from '@tandem/cli/stack'
 import { httpSettings, readSettings, setting } from '@tandem/service'
 import { subscriberSettings } from '@tandem/shop'
 
-const PORTS_PER_STACK = 20
-
-/** Added to TANDEM_PORT. RabbitMQ also takes the two after its own. */
-const PORT_OFFSETS = {
-  orders: 0,
-  points: 1,
-  console: 2,
-  'orders-relay': 3,
-  'points-relay': 4,
-  up: 5,
-  postgres: 10,
-  rabbitmq: 11,
-}
+const OFFSETS = { ...PORT_OFFSETS, orders: 0, points: 1, 'orders-relay': 3, 'points-relay': 4 }
 
 const SETTINGS = {
-  TANDEM_PORT: setting.withDefault(setting.integer(1, 65_536 - PORTS_PER_STACK), 3000),
+  TANDEM_PORT: setting.withDefault(firstPortSetting, 3000),
   ORDERS_DATABASE_URL: setting.optional(setting.databaseUrl),
   POINTS_DATABASE_URL: setting.optional(setting.databaseUrl),
   AMQP_URL: setting.optional(setting.amqpUrl),
@@ -24,7 +13,7 @@ const SETTINGS = {
   HOST: httpSettings(0).HOST,
 }
 
-export type PartName = keyof typeof PORT_OFFSETS
+export type PartName = keyof typeof OFFSETS
 
 export interface DatabaseUrls {
   orders: string
@@ -44,7 +33,7 @@ export function readStackSettings(env: NodeJS.ProcessEnv): StackSettings {
   const settings = readSettings(SETTINGS, env)
   return {
     host: settings.HOST,
-    portOf: (part) => settings.TANDEM_PORT + PORT_OFFSETS[part],
+    portOf: (part) => settings.TANDEM_PORT + OFFSETS[part],
     databaseUrls: pairDatabases(settings.ORDERS_DATABASE_URL, settings.POINTS_DATABASE_URL),
     amqpUrl: settings.AMQP_URL,
     exchange: settings.AMQP_EXCHANGE,

@@ -1,8 +1,8 @@
-import type { StackFile } from '../stack-file.ts'
+import type { ShopStack } from '../stack-file.ts'
 
 const ORDER = { userId: 'ada', items: [{ sku: 'tea', quantity: 2, unitPrice: 1250 }] }
 
-export function welcome(stack: StackFile, home: string): string {
+export function welcome(stack: Omit<ShopStack, 'pids'>, home: string): string {
   const token = process.env.API_TOKEN ? ' -H "authorization: Bearer $API_TOKEN"' : ''
   return `
 Tandem is ready.

@@ -19,14 +19,19 @@ export interface StackLog {
   warn(message: string): void
 }
 
-export function createStackLog({ json }: { json: boolean }): StackLog {
+/** `command` is the name under which the stack itself speaks. */
+export function createStackLog(
+  command: string,
+  print: (line: string) => void,
+  { json = false } = {},
+): StackLog {
   const write = (part: string, entry: Entry) =>
-    console.log(json ? JSON.stringify({ ...entry, part }) : formatEntry(part, entry))
+    print(json ? JSON.stringify({ ...entry, part }) : formatEntry(part, entry))
   const entry = (level: string, msg: string) => ({ level, time: new Date().toISOString(), msg })
   return {
     forward: (part, line) => write(part, parseEntry(line) ?? entry('error', line)),
-    info: (message) => write('up', entry('info', message)),
-    warn: (message) => write('up', entry('warn', message)),
+    info: (message) => write(command, entry('info', message)),
+    warn: (message) => write(command, entry('warn', message)),
   }
 }
 
@@ -73,4 +78,4 @@ const printable = (text: string) =>
   text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
 const paint = (style: Parameters<typeof styleText>[0], text: string) =>
-  process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text
+  process.stdout.isTTY && process.stderr.isTTY && process.stdout.hasColors() ? styleText(style, text) : text

@@ -2,18 +2,16 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import { type Child, startChild } from '@tandem/servers'
 import type { Part } from './keep-running.ts'
 import { parseEntry, type StackLog } from './stack-log.ts'
 
 const READY_DEADLINE_MS = 60_000
-const CLI = fileURLToPath(new URL('../main.js', import.meta.url))
 
 export interface ServiceDefinition {
   name: string
   url: string
-  /** Of the `tandem` command. */
+  /** Node's: the file of a `tandem` command, and its arguments. */
   args: string[]
   env: NodeJS.ProcessEnv
 }
@@ -27,7 +25,7 @@ export async function startService(
   const { name, url, args, env } = service
 
   async function launchUntilAnswering(path: string): Promise<Child> {
-    const child = await startChild(process.execPath, [CLI, ...args], {
+    const child = await startChild(process.execPath, args, {
       env,
       stdio: ['ignore', 'pipe', 'pipe'],
     })
@@ -48,8 +46,8 @@ export async function startService(
 
     let answered = false
     let lastAnswer = 'no answer'
-    const deadline = Date.now() + READY_DEADLINE_MS
-    while (child.running && !signal.aborted && Date.now() < deadline) {
+    const deadline = performance.now() + READY_DEADLINE_MS
+    while (child.running && !signal.aborted && performance.now() < deadline) {
       const response = await fetch(url + path, { signal: AbortSignal.timeout(3000) }).catch(() => undefined)
       lastAnswer = (await response?.text().catch(() => undefined)) ?? lastAnswer
       answered = response?.ok ?? false

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { errorLine } from '@tandem/cli'
+import { errorLine } from '../error-line.ts'
 import type { StackLog } from './stack-log.ts'
 
 const FIRST_DELAY_MS = 100
@@ -26,10 +26,10 @@ export async function keepRunning(name: string, part: Part, { log, signal, onRes
   const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve))
 
   while (!signal.aborted) {
-    const startedAt = Date.now()
+    const startedAt = performance.now()
     const ending = await Promise.race([part.exited, aborted])
     if (signal.aborted) return
-    if (Date.now() - startedAt > STEADY_AFTER_MS) delayMs = FIRST_DELAY_MS
+    if (performance.now() - startedAt > STEADY_AFTER_MS) delayMs = FIRST_DELAY_MS
     log.warn(`${name} ended with ${ending}; restarting it`)
     await restart()
   }

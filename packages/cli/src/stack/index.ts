@@ -1,0 +1,6 @@
+export { firstPortSetting, PORT_OFFSETS } from './ports.ts'
+export { runStack, type Stack } from './run-stack.ts'
+export type { ServiceDefinition } from './service-process.ts'
+export { findStackFile, type StackFile, stackHome } from './stack-file.ts'
+export { createStackLog } from './stack-log.ts'
+export { listenForStop } from './stop-signal.ts'
