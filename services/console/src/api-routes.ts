@@ -2,15 +2,22 @@ import { hidePasswords } from '@tandem/outbox'
 import {
   type ActionOf,
   actions,
+  type EraseTarget,
+  erase,
   findProblems,
+  followSaga,
   history,
+  listEvents,
   steerSaga,
   type Table,
+  type Trace,
   trace,
 } from '@tandem/outbox/admin'
-import { type App, notFound, pageParameters } from '@tandem/service'
+import { type App, notFound, type Problem, pageParameters } from '@tandem/service'
 import { type TProperties, Type } from 'typebox'
+import { advise } from './advice.ts'
 import { type ConsoleDatabase, toProblem } from './databases.ts'
+import type { PageOptions } from './setup.ts'
 
 // The schemas give the shapes. The library judges the values, as it does for the command line.
 const fields = <Properties extends TProperties>(properties: Properties) =>
@@ -30,11 +37,19 @@ const conditions = {
   subscription: optionalText,
   reason: optionalText,
   cause: optionalText,
+  fuse: optionalText,
+  stuck: Type.Optional(Type.Literal(true)),
 }
-const filter = fields({ ...conditions, ids: optionalList, positions: optionalList, through: optionalText })
-const by = { actor: text, note: optionalText }
+const filter = fields({
+  ...conditions,
+  ids: optionalList,
+  positions: optionalList,
+  except: optionalList,
+})
+const by = { actor: text, note: optionalText, actionId: optionalText }
 const byId = fields({ id: text })
 const dryRun = Type.Optional(Type.Boolean())
+const dropMessages = Type.Optional(Type.Boolean())
 const confirming = { dryRun, preview: optionalText }
 const params = fields({ database: text })
 
@@ -55,7 +70,7 @@ const hidingPasswords = <Found extends { unreachable: { database: string; error:
 })
 const asProblem = (error: Error) => Promise.reject(toProblem(error))
 
-export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
+export function addApiRoutes(app: App, databases: ConsoleDatabase[], page: PageOptions): void {
   const base = '/api/databases/:database'
   function database({ database: name }: { database: string }): ConsoleDatabase {
     const found = databases.find((one) => one.name === name)
@@ -63,23 +78,40 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
     return found
   }
 
+  const forThePage = async <Found extends Pick<Trace, 'endings' | 'unreachable'>>(found: Found) => ({
+    ...hidingPasswords(found),
+    endings: await Promise.all(found.endings.map((ending) => advise(ending, page, databases))),
+  })
+
   app.get('/api/trace', { config: reading, schema: { querystring: byId } }, ({ query }) =>
-    trace(databases, query.id).then(hidingPasswords, asProblem),
+    trace(databases, query.id).then(forThePage, asProblem),
   )
+
+  app.get('/api/events', { config: reading }, () => listEvents(databases).then(hidingPasswords))
 
   const { search, since, until } = conditions
   app.get(
     '/api/history',
     {
       config: reading,
-      schema: { querystring: fields({ database: optionalText, search, since, until, ...pageParameters }) },
+      schema: {
+        querystring: fields({
+          database: optionalText,
+          actionId: optionalText,
+          search,
+          since,
+          until,
+          ...pageParameters,
+        }),
+      },
     },
-    ({ query }) =>
-      history(query.database ? [database({ database: query.database })] : databases, query).then(
-        hidingPasswords,
-        asProblem,
-      ),
+    ({ query: { database: name, ...query } }) =>
+      history(name ? [database({ database: name })] : databases, query).then(hidingPasswords, asProblem),
   )
+
+  app.get(`${base}/access`, { config: reading, schema: { params } }, async ({ params }) => ({
+    mayAct: await database(params).ask((admin) => admin.mayAct()),
+  }))
 
   app.get(`${base}/status`, { config: reading, schema: { params } }, ({ params }) =>
     database(params).ask((admin) => admin.status()),
@@ -98,7 +130,10 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
 
   app.get(
     `${base}/history`,
-    { config: reading, schema: { params, querystring: fields(pageParameters) } },
+    {
+      config: reading,
+      schema: { params, querystring: fields({ actionId: optionalText, ...pageParameters }) },
+    },
     ({ params, query }) => database(params).ask((admin) => admin.history(query)),
   )
 
@@ -106,7 +141,8 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
     app.post(
       `${base}/${verb}`,
       { config: acting, schema: { params, body: fields({ subscription: text, ...by }) } },
-      ({ params, body }) => database(params).ask((admin) => admin[verb](body.subscription, body)),
+      ({ params, body: { subscription, ...by } }) =>
+        database(params).change((admin) => admin[verb](subscription, by)),
     )
   }
 
@@ -115,26 +151,64 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
     bodyLimit,
     schema: { params, body: fields({ ...properties, ...by }) },
   })
-  app.post(`${base}/stream/accept-loss`, action({ subscription: optionalText }), ({ params, body }) =>
-    database(params).ask((admin) => admin.acceptLoss(body.subscription ?? null, body)),
+  app.post(
+    '/api/erase',
+    {
+      config: acting,
+      schema: { body: fields({ key: optionalText, correlationId: optionalText, dryRun, ...by }) },
+    },
+    async ({ body: { key, correlationId, ...options } }) => {
+      // One that is down is named in the answer. One that may only be read would be taken for that, after the others were erased.
+      const refusals = await Promise.all(
+        databases.map((one) => one.change(async () => {}).catch((problem: Problem) => problem)),
+      )
+      const refusal = refusals.find((problem) => problem?.status === 403)
+      if (refusal) throw refusal
+      return erase(databases, { key, correlationId } as EraseTarget, options).then(hidingPasswords, asProblem)
+    },
   )
-  app.post(`${base}/stream/retire`, action({ subscription: text }), ({ params, body }) =>
-    database(params).ask((admin) => admin.retire(body.subscription, body)),
+  app.post(
+    `${base}/rebuild`,
+    action({ subscription: text, dryRun }),
+    ({ params, body: { subscription, ...by } }) =>
+      database(params).change((admin) => admin.rebuild(subscription, by)),
   )
-  app.post(`${base}/stream/unbind`, action({ subscription: text, type: text }), ({ params, body }) =>
-    database(params).ask((admin) => admin.unbind(body.subscription, body.type, body)),
+  app.post(
+    `${base}/stream/accept-loss`,
+    action({ subscription: optionalText, ...confirming }),
+    ({ params, body: { subscription, ...by } }) =>
+      database(params).change((admin) => admin.acceptLoss(subscription ?? null, by)),
+  )
+  app.post(
+    `${base}/stream/retire`,
+    action({ subscription: text, ...confirming, dropMessages }),
+    ({ params, body: { subscription, ...by } }) =>
+      database(params).change((admin) => admin.retire(subscription, by)),
+  )
+  app.post(
+    `${base}/stream/unbind`,
+    action({ subscription: text, type: text, ...confirming, dropMessages }),
+    ({ params, body: { subscription, type, ...by } }) =>
+      database(params).change((admin) => admin.unbind(subscription, type, by)),
+  )
+  app.post(
+    `${base}/stream/take-over`,
+    action({ subscription: text }),
+    ({ params, body: { subscription, ...by } }) =>
+      database(params).change((admin) => admin.takeOver(subscription, by)),
   )
   app.post(`${base}/stream/renew-id`, action({}), ({ params, body }) =>
-    database(params).ask((admin) => admin.renewStreamId(body)),
+    database(params).change((admin) => admin.renewStreamId(body)),
   )
 
-  app.post(`${base}/fuse/reset`, action({ id: text }), ({ params, body }) =>
-    database(params).ask((admin) => admin.resetFuse(body.id, body)),
+  app.post(`${base}/fuse/reset`, action({ id: text }), ({ params, body: { id, ...by } }) =>
+    database(params).change((admin) => admin.resetFuse(id, by)),
   )
   app.post(
     `${base}/fuse/give-up`,
-    action({ id: text, through: optionalText, ...confirming }),
-    ({ params, body }) => database(params).ask((admin) => admin.giveUpFuse(body.id, body)),
+    action({ id: text, ...confirming }),
+    ({ params, body: { id, ...options } }) =>
+      database(params).change((admin) => admin.giveUpFuse(id, options)),
   )
 
   app.get(
@@ -157,16 +231,20 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
   app.get(
     `${base}/saga`,
     { config: reading, schema: { params, querystring: fields(saga) } },
-    async ({ params, query }) => {
-      const found = await database(params).ask((admin) => admin.saga(query.name, query.id))
-      if (!found) throw notFound('saga')
-      return found
-    },
+    ({ params, query }) =>
+      database(params)
+        .ask(() => followSaga(databases, { ...query, ...params }))
+        .then(forThePage),
   )
   const seen = Type.Optional(fields({ status: text, step: text }))
   for (const verb of ['retry', 'undo'] as const) {
-    app.post(`${base}/saga/${verb}`, action({ ...saga, seen }), ({ params, body }) =>
-      database(params).ask(() => steerSaga(databases, { ...body, ...params }, verb, body)),
+    app.post(
+      `${base}/saga/${verb}`,
+      action({ ...saga, seen }),
+      ({ params, body: { actor, note, actionId, ...target } }) =>
+        database(params).change(() =>
+          steerSaga(databases, { ...target, ...params }, verb, { actor, note, actionId }),
+        ),
     )
   }
 
@@ -177,8 +255,11 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
     source: optionalText,
     revision: Type.Optional(Type.Integer()),
   }
-  app.post(`${base}/inbox/edit`, action({ ...target, payload: text, dryRun }), ({ params, body }) =>
-    database(params).ask((admin) => admin.edit(body, body.payload, body)),
+  app.post(
+    `${base}/inbox/edit`,
+    action({ ...target, payload: text, dryRun }),
+    ({ params, body: { payload, actor, note, actionId, dryRun, ...target } }) =>
+      database(params).change((admin) => admin.edit(target, payload, { actor, note, actionId, dryRun })),
   )
 
   for (const [table, verbs] of Object.entries(actions) as [Table, readonly ActionOf<Table>[]][]) {
@@ -205,12 +286,16 @@ export function addApiRoutes(app: App, databases: ConsoleDatabase[]): void {
       },
     )
 
+    app.post(`${base}/${table}/reveal`, action({ id: text }), ({ params, body: { id, ...by } }) =>
+      database(params).change((admin) => admin.reveal(table, id, by)),
+    )
+
     for (const verb of verbs) {
       app.post(
         `${base}/${table}/${verb}`,
         action({ filter, ...confirming }),
         ({ params, body: { filter, ...options } }) =>
-          database(params).ask((admin) => admin.act(table, verb, filter, options)),
+          database(params).change((admin) => admin.act(table, verb, filter, options)),
       )
     }
   }

@@ -1,4 +1,11 @@
-import { type ActionOf, actions, statuses, type Table } from '@tandem/outbox/admin'
+import {
+  type ActionOf,
+  actions,
+  type Ending,
+  type NamedDatabase,
+  statuses,
+  type Table,
+} from '@tandem/outbox/admin'
 
 /** How an application makes the page its own. */
 export interface PageOptions {
@@ -20,13 +27,20 @@ export interface PageOptions {
     action: ActionOf<Table>
     /** Said before the operator confirms. */
     effect: string
-    /** Said of a message that has ended this way, whoever decided it: what can be done now. */
-    afterwards?: string
+    /**
+     * Said of a message that has ended this way, whoever decided it: what can be done now. Where that depends on
+     * the state of the business, give a function that reads it.
+     */
+    afterwards?: string | ((ending: Ending, databases: NamedDatabase[]) => Promise<string | undefined>)
   }[]
 }
 
 /** What the page must know before it can show anything. It needs no database. */
 export interface Setup extends PageOptions {
+  /** Whom the sign-on proxy names. Without one, the operator types a name. */
+  user: string | null
+  /** Whoever asked may look, but not act. */
+  viewer: boolean
   databases: string[]
   statuses: typeof statuses
   actions: typeof actions
@@ -35,7 +49,7 @@ export interface Setup extends PageOptions {
 export function describeSetup(
   databases: string[],
   { correlates, links, sites, consequences }: PageOptions,
-): Setup {
+): Omit<Setup, 'user' | 'viewer'> {
   // With the scheme fixed here, no message can turn a link into a script.
   const bad = [...(links ?? []), ...(sites ?? [])].find(({ url }) => !/^https?:\/\//.test(url))
   if (bad) throw new Error(`The URL of the link "${bad.label}" must start with http:// or https://`)

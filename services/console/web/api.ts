@@ -1,12 +1,13 @@
 import type { Table } from '@tandem/outbox/admin'
 import { QueryClient, queryOptions, useQuery } from '@tanstack/react-query'
-import { type Query, withQuery } from './urls.ts'
+import { BASE_PATH, type Query, withQuery } from './urls.ts'
 
 export const REFRESH_MS = 2000
 
 export const queries = new QueryClient({
-  // A console on loopback works while the browser thinks that it is offline.
-  defaultOptions: { queries: { networkMode: 'always', refetchInterval: REFRESH_MS } },
+  // A console on loopback works while the browser thinks that it is offline. An answer is not kept once its page has
+  // gone, or on a slow return it would pass for the present state.
+  defaultOptions: { queries: { networkMode: 'always', refetchInterval: REFRESH_MS, gcTime: 0 } },
 })
 
 /**
@@ -23,7 +24,7 @@ export const forgetToken = () => sessionStorage.removeItem('tandem.token')
 export async function request<Data>(path: string, body?: object): Promise<Answer<Data>> {
   const token = readToken()
   try {
-    const response = await fetch(`/api${path}`, {
+    const response = await fetch(`${BASE_PATH}/api${path}`, {
       method: body ? 'POST' : 'GET',
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),

@@ -5,6 +5,8 @@ import { ActionProvider } from './actions/action-provider.tsx'
 import { useApi } from './api.ts'
 import { Shell } from './components/shell.tsx'
 import { Loaded } from './components/states.tsx'
+import { ActionPage } from './pages/action.tsx'
+import { EventsPage } from './pages/events.tsx'
 import { HistoryPage } from './pages/history.tsx'
 import { MessagePage } from './pages/message.tsx'
 import { OverviewPage } from './pages/overview.tsx'
@@ -50,7 +52,9 @@ export function App() {
             <Route path="/trace" component={TracePage} />
             <Route path="/sagas" component={SagasPage} />
             <Route path="/sagas/saga" component={SagaPage} />
+            <Route path="/events" component={EventsPage} />
             <Route path="/history" component={HistoryPage} />
+            <Route path="/history/action" component={ActionPage} />
             {tables.map((table) => (
               <Route key={table} path={`/${table}`}>
                 <TablePage table={table} />

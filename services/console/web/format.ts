@@ -1,3 +1,5 @@
+import type { Filter } from '@tandem/outbox/admin'
+
 const numbers = new Intl.NumberFormat('en', { maximumFractionDigits: 1 })
 
 export const formatNumber = (value: number) => numbers.format(value)
@@ -16,9 +18,38 @@ export const placeName = (database: string, table: string) =>
 export const typeAndVersion = ({ type, version }: { type: string; version: number }) =>
   version > 1 ? `${type} version ${version}` : type
 
-/** Other people's text, with whatever could turn a line around spelt out. */
-export const visible = (text: string) =>
-  text.replace(/\p{Bidi_Control}/gu, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`)
+/** Characters that draw nothing, pass for a space, or turn a line around. Those that join an emoji are seen in it. */
+const UNSEEN =
+  /(?![ \t\n])(?!(?<=\p{ExtPict}[\uFE0F\p{EMod}]?)(?:\uFE0F|\u200D\p{ExtPict}))[\p{Cc}\p{Cf}\p{Z}\p{DI}]/gu
+const ESCAPES = /(?:\\u[\da-f]{4})+/g
+
+/** As JSON spells them. */
+const toEscapes = (text: string) =>
+  text
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('')
+
+/** Other people's text, with what the eye would miss spelt out. */
+export const visible = (text: string) => text.replace(UNSEEN, toEscapes)
+
+/** An id or a key on one line, so that no two look alike, and `unspelt` gets it back from a copy. */
+export const spelt = (id: string) => visible(id.replace(/\\(?=u[\da-f]{4})|[\t\n]|^ | $/g, toEscapes))
+
+/** What was typed or pasted into a field. An escape that `spelt` would not have written is somebody's own text. */
+export const unspelt = (text: string) =>
+  text.trim().replace(ESCAPES, (escapes) => {
+    const meant: string = JSON.parse(`"${escapes}"`)
+    return !meant.includes('\0') && meant.replace(UNSEEN, '').replace(/[\\ \t\n]/g, '') === ''
+      ? meant
+      : escapes
+  })
+
+/** The conditions of a filter, as `status parked, type a.b`. Empty for rows that were picked one by one. */
+export function describeFilter({ ids, positions, except, ...conditions }: Filter): string {
+  const parts = Object.entries(conditions).map(([name, value]) => `${name} ${spelt(String(value))}`)
+  return [...parts, ...(except?.length ? [`except ${formatNumber(except.length)} unticked`] : [])].join(', ')
+}
 
 export const describeCount = ({ count, exact }: { count: number; exact: boolean }, noun: string) =>
   `${exact ? '' : 'at least '}${plural(count, noun)}`

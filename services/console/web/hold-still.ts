@@ -15,7 +15,9 @@ export function useHoldStill() {
   return { still: pointing || focused, watch }
 }
 
+export const refreshUnless = (still: boolean) =>
+  ({ refetchInterval: !still && REFRESH_MS, refetchOnWindowFocus: !still }) as const
+
 /** Like `useApi`, but not refreshed while `still`. */
 export const useStillApi = <Data>(path: string, still: boolean) =>
-  useQuery({ ...apiQuery<Data>(path), refetchInterval: !still && REFRESH_MS, refetchOnWindowFocus: !still })
-    .data
+  useQuery({ ...apiQuery<Data>(path), ...refreshUnless(still) }).data

@@ -1,6 +1,6 @@
 import type { Overview, StatusProblem } from '@tandem/outbox/admin'
 import { useQueries } from '@tanstack/react-query'
-import { type Answer, databasePath, queries, request } from './api.ts'
+import { type Answer, databasePath, queries, REFRESH_MS, request } from './api.ts'
 import { sum } from './format.ts'
 import { useSetup } from './setup.ts'
 
@@ -43,8 +43,16 @@ export function useOverviews() {
     queries: databases.map((database) => ({
       queryKey: ['overview', database],
       queryFn: () => readOverview(database),
+      // Whatever else comes to use it need not ask again.
+      staleTime: REFRESH_MS,
     })),
   })
   const all = databases.map((database, index) => ({ database, answer: results[index]?.data }))
   return { all, reachable: all.flatMap(({ answer }) => (answer?.ok ? [answer.data] : [])) }
 }
+
+/** A subscription as the last overview of its database had it. */
+export const useSubscription = (database: string, name: string | null | undefined) =>
+  useOverviews()
+    .reachable.find((overview) => overview.database === database)
+    ?.subscriptions.find((subscription) => subscription.name === name)

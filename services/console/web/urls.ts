@@ -2,6 +2,11 @@
 import type { Place, Table } from '@tandem/outbox/admin'
 import { useSearch } from 'wouter/use-browser-location'
 
+/** The path under which the console is served, without a final slash. Links and routes are relative to it. */
+export const BASE_PATH = (
+  document.querySelector<HTMLMetaElement>('[name=console-root]')?.content ?? ''
+).slice(0, -1)
+
 export type Query = Record<string, string | undefined>
 
 export function withQuery(path: string, query: Query) {
@@ -27,3 +32,5 @@ export const sagaUrl = ({ database, name, id }: { database: string; name: string
   withQuery('/sagas/saga', { database, name, id })
 
 export const traceUrl = (id: string) => withQuery('/trace', { id })
+
+export const actionUrl = (database: string, id: string) => withQuery('/history/action', { database, id })

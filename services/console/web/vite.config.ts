@@ -1,6 +1,8 @@
 import { defineConfig } from 'vite'
 
 export default defineConfig({
+  // The server knows the path, and the build does not.
+  base: './',
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

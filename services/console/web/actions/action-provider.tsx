@@ -1,17 +1,21 @@
-import { X } from 'lucide-react'
 import { createContext, type ReactNode, useEffect, useState } from 'react'
-import { Notice } from '../components/states.tsx'
 import type { DialogProps, Outcome } from './action-dialog.tsx'
 import { EditDialog, type EditIntent } from './edit-dialog.tsx'
+import { EraseDialog, type EraseIntent } from './erase-dialog.tsx'
 import { type FuseIntent, GiveUpDialog, ResetDialog } from './fuse-dialogs.tsx'
-import { MessagesDialog, type MessagesIntent, Refusals } from './messages-dialog.tsx'
+import { MessagesDialog, type MessagesIntent } from './messages-dialog.tsx'
+import { RevealDialog, type RevealIntent } from './reveal-dialog.tsx'
 import { SagaDialog, type SagaIntent } from './saga-dialog.tsx'
 import { SubscriptionDialog, type SubscriptionIntent } from './subscription-dialog.tsx'
+import { Toast } from './toast.tsx'
 
-type Intent = MessagesIntent | SubscriptionIntent | EditIntent | FuseIntent | SagaIntent
+export type Intent =
+  MessagesIntent | SubscriptionIntent | EditIntent | EraseIntent | RevealIntent | FuseIntent | SagaIntent
 
 function Dialog({ intent, ...handlers }: DialogProps<Intent>) {
   if ('message' in intent) return <EditDialog intent={intent} {...handlers} />
+  if ('hiding' in intent) return <RevealDialog intent={intent} {...handlers} />
+  if ('erasing' in intent) return <EraseDialog intent={intent} {...handlers} />
   if ('saga' in intent) return <SagaDialog intent={intent} {...handlers} />
   if ('table' in intent) return <MessagesDialog intent={intent} {...handlers} />
   if (!('fuse' in intent)) return <SubscriptionDialog intent={intent} {...handlers} />
@@ -39,25 +43,7 @@ export function ActionProvider({ children }: { children: ReactNode }) {
       {children}
       {intent && <Dialog intent={intent} onDone={setOutcome} onClose={() => setIntent(undefined)} />}
       <div className="toast" role="status">
-        {outcome && (
-          <Notice
-            tone={outcome.tone}
-            title={outcome.text}
-            aside={
-              <button
-                type="button"
-                className="button quiet"
-                aria-label="Dismiss"
-                onClick={() => setOutcome(undefined)}
-              >
-                <X size={15} />
-              </button>
-            }
-          >
-            <Refusals refused={outcome.refused ?? []} />
-            {outcome.detail && <p>{outcome.detail}</p>}
-          </Notice>
-        )}
+        {outcome && <Toast outcome={outcome} onDismiss={() => setOutcome(undefined)} />}
       </div>
     </ConfirmContext>
   )

@@ -1,82 +1,101 @@
 import type { ActionOf, DetailOf, SagaDetail, StreamCure, Table } from '@tandem/outbox/admin'
 import { Pause, Play } from 'lucide-react'
-import { use } from 'react'
-import { ConfirmContext } from './action-provider.tsx'
+import { type ComponentProps, use } from 'react'
+import { useAccess, useMayAct } from '../access.ts'
+import { ConfirmContext, type Intent } from './action-provider.tsx'
+import type { EditIntent } from './edit-dialog.tsx'
+import type { EraseIntent } from './erase-dialog.tsx'
 import type { MessagesIntent } from './messages-dialog.tsx'
+import type { RevealIntent } from './reveal-dialog.tsx'
 import type { StreamIntent } from './subscription-dialog.tsx'
 import { verbs } from './verbs.ts'
+
+/** Opens the confirmation of an action. Whoever may not act sees nothing. */
+function ActButton({ intent, ...button }: ComponentProps<'button'> & { intent: Intent }) {
+  const confirm = use(ConfirmContext)
+  return (
+    useMayAct(intent.database) && (
+      <button type="button" className="button" onClick={() => confirm(intent)} {...button} />
+    )
+  )
+}
 
 /** A button for each action on the messages that `filter` selects. */
 export function ActionButtons(
   props: Omit<MessagesIntent, 'verb'> & { actions: readonly ActionOf<Table>[]; disabled?: boolean },
 ) {
   const { actions, disabled, ...target } = props
-  const confirm = use(ConfirmContext)
   return actions.map((verb) => (
-    <button
-      key={verb}
-      type="button"
-      className="button"
-      disabled={disabled}
-      onClick={() => confirm({ ...target, verb })}
-    >
+    <ActButton key={verb} disabled={disabled} intent={{ ...target, verb }}>
       {verbs[verb].label}
-    </button>
+    </ActButton>
   ))
 }
 
 /** Nothing, for a message that cannot be edited. */
-export function EditButton({ database, message }: { database: string; message: DetailOf[Table] }) {
-  const confirm = use(ConfirmContext)
-  if (!('editable' in message && message.editable)) return null
+export function EditButton({ message, ...rest }: Omit<EditIntent, 'message'> & { message: DetailOf[Table] }) {
   return (
-    <button type="button" className="button" onClick={() => confirm({ database, message })}>
-      Edit
-    </button>
+    'editable' in message && message.editable && <ActButton intent={{ ...rest, message }}>Edit</ActButton>
   )
 }
 
+/** Nothing, for a message with no hidden field. */
+export function RevealButton(intent: RevealIntent) {
+  return intent.hiding.hidden.length > 0 && <ActButton intent={intent}>{verbs.reveal.label}</ActButton>
+}
+
+export function EraseButton({ erasing }: Pick<EraseIntent, 'erasing'>) {
+  const [database] = [...useAccess()].find(([, mayAct]) => mayAct) ?? []
+  return database !== undefined && <ActButton intent={{ database, erasing }}>Erase key</ActButton>
+}
+
 export function FuseButtons({ database, fuse }: { database: string; fuse: string }) {
-  const confirm = use(ConfirmContext)
   return (['reset', 'give-up'] as const).map((verb) => (
-    <button
+    <ActButton
       key={verb}
-      type="button"
-      className="button"
       aria-label={`${verbs[verb].label} fuse ${fuse} in ${database}`}
-      onClick={() => confirm({ database, fuse, verb })}
+      intent={{ database, fuse, verb }}
     >
       {verbs[verb].label}
-    </button>
+    </ActButton>
   ))
 }
 
 export function SagaButtons({ database, saga }: { database: string; saga: SagaDetail }) {
-  const confirm = use(ConfirmContext)
   return saga.allowed.map((action) => {
     const verb = action === 'retry' ? 'retry-saga' : saga.status === 'running' ? 'undo-saga' : 'skip-undo'
     return (
-      <button key={verb} type="button" className="button" onClick={() => confirm({ database, saga, verb })}>
+      <ActButton key={verb} intent={{ database, saga, verb }}>
         {verbs[verb].label}
-      </button>
+      </ActButton>
     )
   })
 }
 
 export function PauseButton(props: { database: string; name: string; paused: boolean }) {
   const { database, name, paused } = props
-  const confirm = use(ConfirmContext)
   const verb = paused ? 'resume' : 'pause'
   return (
-    <button
-      type="button"
+    <ActButton
       className={paused ? 'button' : 'button quiet'}
       aria-label={`${verbs[verb].label} ${name}`}
-      onClick={() => confirm({ database, verb, subscription: name })}
+      intent={{ database, verb, subscription: name }}
     >
       {paused ? <Play size={14} /> : <Pause size={14} />}
       {verbs[verb].label}
-    </button>
+    </ActButton>
+  )
+}
+
+export function RebuildButton(props: { database: string; subscription: string }) {
+  return (
+    <ActButton
+      className="button quiet"
+      aria-label={`Rebuild ${props.subscription}`}
+      intent={{ ...props, verb: 'rebuild' }}
+    >
+      Rebuild
+    </ActButton>
   )
 }
 
@@ -85,17 +104,15 @@ export function StreamButton({
   quiet,
   ...intent
 }: StreamIntent & { database: string; quiet?: boolean }) {
-  const confirm = use(ConfirmContext)
   const { label } = verbs[intent.verb]
   return (
-    <button
-      type="button"
+    <ActButton
       className={quiet ? 'button quiet' : 'button'}
       aria-label={`${label} ${intent.object}`}
-      onClick={() => confirm({ database, ...intent })}
+      intent={{ database, ...intent }}
     >
       {label}
-    </button>
+    </ActButton>
   )
 }
 

@@ -2,7 +2,8 @@ import type { DetailOf, EditResult } from '@tandem/outbox/admin'
 import { useEffect, useState } from 'react'
 import { type Answer, databasePath, request } from '../api.ts'
 import { Changes } from '../components/changes.tsx'
-import { placeName, typeAndVersion } from '../format.ts'
+import { Notice } from '../components/states.tsx'
+import { typeAndVersion, visible } from '../format.ts'
 import { ActionDialog, type DialogProps } from './action-dialog.tsx'
 import { Sample } from './sample.tsx'
 import { verbs } from './verbs.ts'
@@ -11,6 +12,8 @@ import { verbs } from './verbs.ts'
 export interface EditIntent {
   database: string
   message: DetailOf['inbox']
+  /** Said first, when the message is not the one that the page is about. */
+  warning?: string | undefined
 }
 
 const PREVIEW_DELAY_MS = 300
@@ -24,9 +27,11 @@ function send({ database, message }: EditIntent, payload: string, options: objec
 
 export function EditDialog({ intent, ...handlers }: DialogProps<EditIntent>) {
   const { message } = intent
-  const [payload, setPayload] = useState(message.payload ?? '')
+  // What is spelt out means the same in JSON.
+  const [original] = useState(() => visible(message.payload ?? ''))
+  const [payload, setPayload] = useState(original)
   const [preview, setPreview] = useState<{ of: string; answer: Answer<EditResult> }>()
-  const changed = payload !== message.payload
+  const changed = payload !== original
 
   useEffect(() => {
     if (!changed) return
@@ -46,13 +51,16 @@ export function EditDialog({ intent, ...handlers }: DialogProps<EditIntent>) {
     <ActionDialog
       verb="edit"
       title={`Edit ${typeAndVersion(message)}`}
-      where={placeName(intent.database, 'inbox')}
+      database={intent.database}
+      table="inbox"
+      edited={changed}
       ready={changed}
       error={answer?.ok === false ? answer.error : undefined}
       run={(by) => send(intent, payload, by)}
       tell={() => ({ tone: 'good', text: verbs.edit.done })}
       {...handlers}
     >
+      {intent.warning && <Notice tone="bad" title={intent.warning} />}
       <Sample sample={[message]} count={1} />
       <label className="field">
         Payload

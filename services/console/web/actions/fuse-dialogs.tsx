@@ -2,7 +2,7 @@ import type { GiveUpResult } from '@tandem/outbox/admin'
 import { useEffect, useState } from 'react'
 import { type Answer, databasePath, request } from '../api.ts'
 import { Notice } from '../components/states.tsx'
-import { formatNumber, placeName, plural } from '../format.ts'
+import { formatNumber, plural } from '../format.ts'
 import { ActionDialog, type DialogProps, nothingChanged } from './action-dialog.tsx'
 import { Consequences, Sample } from './sample.tsx'
 
@@ -18,7 +18,8 @@ export function ResetDialog({ intent: { database, fuse: id }, ...handlers }: Dia
       verb="reset"
       title={`Reset fuse ${id} in ${database}?`}
       run={(by) => request<{ changed: boolean }>(databasePath(database, 'fuse/reset'), { ...by, id })}
-      where={placeName(database, 'inbox')}
+      database={database}
+      table="inbox"
       tell={({ changed }, by) =>
         changed ? { tone: 'good', text: `Reset fuse ${id}` } : nothingChanged('it had closed already', by)
       }
@@ -41,11 +42,12 @@ export function GiveUpDialog({ intent: { database, fuse: id }, ...handlers }: Di
     <ActionDialog
       verb="give-up"
       title={counted ? `Give up on ${plural(total(counted), 'message')}?` : count ? 'Give up' : 'Counting…'}
-      ready={Boolean(counted?.through)}
+      ready={Boolean(counted && total(counted))}
       error={count?.ok === false ? count.error : undefined}
-      bulk
+      count={counted && total(counted)}
       run={(by) => request<GiveUpResult>(path, { ...by, id, preview: counted?.preview })}
-      where={placeName(database, 'inbox')}
+      database={database}
+      table="inbox"
       tell={(result, by) =>
         total(result) === 0
           ? nothingChanged('those messages no longer wait', by)

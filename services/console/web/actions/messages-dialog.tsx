@@ -2,7 +2,7 @@ import type { ActionOf, Actor, ActResult, Filter, Table } from '@tandem/outbox/a
 import { useEffect, useState } from 'react'
 import { type Answer, databasePath, request } from '../api.ts'
 import { Notice } from '../components/states.tsx'
-import { formatNumber, placeName, plural } from '../format.ts'
+import { describeFilter, formatNumber, plural } from '../format.ts'
 import { ActionDialog, type DialogProps, nothingChanged, type Outcome } from './action-dialog.tsx'
 import { Consequences, Sample } from './sample.tsx'
 import { verbs } from './verbs.ts'
@@ -26,6 +26,7 @@ export function MessagesDialog({ intent, onDone, onClose }: DialogProps<Messages
     request<ActResult>(path, { filter, actor: 'console', dryRun: true }).then(setAnswer)
   }, [path, filter])
   const shown = answer?.ok ? answer.data : undefined
+  const conditions = describeFilter(filter)
 
   function tell({ changed, refused }: ActResult, by: Actor): Outcome {
     intent.onDone?.()
@@ -40,14 +41,20 @@ export function MessagesDialog({ intent, onDone, onClose }: DialogProps<Messages
     <ActionDialog
       verb={intent.verb}
       title={shown ? `${verb.label} ${plural(shown.changed, 'message')}?` : answer ? verb.label : 'Counting…'}
-      where={placeName(database, table)}
+      database={database}
+      table={table}
       ready={Boolean(shown?.changed)}
       error={answer?.ok === false ? answer.error : undefined}
-      bulk={shown?.changed !== 1}
+      count={shown?.changed}
       run={(by) => request<ActResult>(path, { ...by, filter, preview: shown?.preview })}
       {...{ tell, onDone, onClose }}
     >
       {warning && <Notice tone="bad" title={warning} />}
+      {conditions && (
+        <p>
+          All with <code>{conditions}</code>
+        </p>
+      )}
       {shown && <Sample sample={shown.sample} count={shown.changed} />}
       {shown && <Consequences action={intent.verb} types={shown.types} />}
       {shown?.matched === 0 && <Notice tone="plain" title="No message matches any more" />}

@@ -1,6 +1,5 @@
 import type { SagaDetail, SteerResult } from '@tandem/outbox/admin'
 import { databasePath, request } from '../api.ts'
-import { visible } from '../format.ts'
 import { ActionDialog, type DialogProps, nothingChanged } from './action-dialog.tsx'
 import { type SagaVerb, verbs } from './verbs.ts'
 
@@ -16,8 +15,8 @@ export function SagaDialog({ intent: { database, verb, saga }, ...handlers }: Di
   return (
     <ActionDialog
       verb={verb}
-      title={visible(`${verbs[verb].label}: ${name} ${id}, at step ${step}?`)}
-      where={`the ${database} database`}
+      title={`${verbs[verb].label}: ${name} ${id}, at step ${step}?`}
+      database={database}
       run={(by) => request<SteerResult>(path, { ...by, name, id, seen: { status, step } })}
       tell={({ changed, text }, by) =>
         changed ? { tone: 'good', text: `Saga ${name}: ${text}` } : nothingChanged(text, by)

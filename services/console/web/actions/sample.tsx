@@ -1,7 +1,7 @@
 import type { ActionOf, Sampled, Table } from '@tandem/outbox/admin'
 import { StatusBadge } from '../components/badge.tsx'
 import { Notice } from '../components/states.tsx'
-import { ErrorText } from '../components/text.tsx'
+import { ErrorText, Id } from '../components/text.tsx'
 import { capitalize, formatNumber, visible } from '../format.ts'
 import { useConsequences, useCorrelated } from '../setup.ts'
 
@@ -18,13 +18,12 @@ export function Sample({ sample, count }: { sample: Sampled[]; count: number }) 
               <strong>{visible(type) || 'unreadable'}</strong> <StatusBadge status={status} />{' '}
               {key !== null && (
                 <>
-                  key <code>{visible(key)}</code>
+                  key <Id>{key}</Id>
                 </>
               )}
             </p>
             <p>
-              {correlationId === null ? 'Message' : correlated}{' '}
-              <code>{visible(correlationId ?? messageId)}</code>
+              {correlationId === null ? 'Message' : correlated} <Id>{correlationId ?? messageId}</Id>
             </p>
             {lastError && <ErrorText>{lastError}</ErrorText>}
           </li>

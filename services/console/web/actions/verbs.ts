@@ -1,14 +1,17 @@
 import type { ActionOf, Table } from '@tandem/outbox/admin'
 
-export type StreamVerb = 'accept-loss' | 'retire' | 'unbind' | 'renew-id'
+export type StreamVerb = 'accept-loss' | 'retire' | 'unbind' | 'renew-id' | 'take-over'
 export type SagaVerb = 'retry-saga' | 'undo-saga' | 'skip-undo'
 export type Verb =
   | ActionOf<Table>
   | 'pause'
   | 'resume'
+  | 'rebuild'
   | StreamVerb
   | 'accept-restore'
   | 'edit'
+  | 'reveal'
+  | 'erase'
   | 'reset'
   | 'give-up'
   | SagaVerb
@@ -40,6 +43,18 @@ export const verbs: Record<
     effect:
       'The handler runs with this payload, in the message’s place in the order. The original is kept. A payload that fails the schema is parked again.',
   },
+  reveal: {
+    label: 'Reveal',
+    done: 'Revealed',
+    effect: 'This page shows the hidden fields until you leave it. The history records that you looked.',
+  },
+  erase: {
+    label: 'Erase',
+    done: 'Erased',
+    effect:
+      'The key’s messages and sagas lose their payloads, headers and errors. Their ids, their outcomes and the key stay. None of them can run or be sent again.',
+    final: true,
+  },
   reset: {
     label: 'Reset',
     done: 'Reset',
@@ -64,7 +79,7 @@ export const verbs: Record<
     label: 'Discard',
     done: 'Discarded',
     effect:
-      'A discarded message is neither applied nor compensated, and nobody is told. Later messages with its key go on, which is final: if it is brought back, it is applied after them. One that the relay has already read may be sent all the same.',
+      'A discarded message is neither applied nor compensated, and nobody is told. Later messages with its key go on, which is final: if it is brought back, it is applied after them.',
     grave: true,
   },
   commit: {
@@ -107,6 +122,13 @@ export const verbs: Record<
     effect: 'No more handlers start. Messages still arrive, and wait in the inbox.',
   },
   resume: { label: 'Resume', done: 'Resumed', effect: 'Workers take up the waiting messages, in order.' },
+  rebuild: {
+    label: 'Rebuild',
+    done: 'Rebuilding',
+    effect:
+      'The service empties the read model, and runs every applied message again. It is incomplete until that has finished. What its handlers enqueue meanwhile is not sent.',
+    final: true,
+  },
   'accept-loss': {
     label: 'Accept loss',
     done: 'Accepted the loss',
@@ -124,14 +146,21 @@ export const verbs: Record<
     label: 'Retire',
     done: 'Retired',
     effect:
-      'This outbox stops keeping messages for it, and its queue is deleted unless it has a consumer. Retire it at its other senders too. If it starts again, it comes back.',
-    final: true,
+      'This outbox stops keeping messages for it, and the relay deletes its queue, unless that has a consumer or other senders’ messages, or the broker forbids it. Retire it at its other senders too. If it starts again, it comes back.',
+    grave: true,
   },
   unbind: {
     label: 'Unbind',
     done: 'Unbound',
     effect:
       'The relay stops sending this type to the subscriber, and removes the binding. Remove the handler first.',
+    grave: true,
+  },
+  'take-over': {
+    label: 'Take over',
+    done: 'Took over',
+    effect:
+      'This database gets the subscription’s messages from now on, and the one that has the name gets no more.',
     final: true,
   },
   'renew-id': {

@@ -1,10 +1,11 @@
 import type { Overview } from '@tandem/outbox/admin'
 import { Link } from 'wouter'
-import { capitalize, formatDuration, formatNumber, plural, sum } from '../format.ts'
-import { countParked } from '../overviews.ts'
+import { capitalize, formatDuration, formatNumber, plural, sum, visible } from '../format.ts'
+import { countParked, type JudgedOverview } from '../overviews.ts'
 import { tableUrl } from '../urls.ts'
 import { CountedNotice } from './counted.tsx'
 import { Notice } from './states.tsx'
+import { ActedLine } from './text.tsx'
 
 export function ParkedNotice({ overviews }: { overviews: Overview[] }) {
   const parked = sum(overviews.map(countParked))
@@ -30,6 +31,18 @@ export function ParkedNotice({ overviews }: { overviews: Overview[] }) {
   )
 }
 
+/** A relay, a worker or a subscriber's consumer that has stopped. Nothing fails then, so no other notice would say it. */
+export function ProcessNotices({ overview: { database, problems } }: { overview: JudgedOverview }) {
+  const stopped = problems.filter(({ kind }) => kind === 'no_process').map(({ text }) => visible(text))
+  return (
+    stopped.length > 0 && (
+      <Notice tone="bad" title={`A process that ${database} needs is not running`}>
+        <p>{capitalize(stopped.join('; '))}. Messages wait safely until it starts.</p>
+      </Notice>
+    )
+  )
+}
+
 /** What keeps one database's messages waiting, though nothing has failed. */
 export function WaitingNotices({
   overview: { database, backlog, subscriptions, counted },
@@ -43,13 +56,15 @@ export function WaitingNotices({
     <>
       <CountedNotice database={database} counted={counted} />
       {subscriptions.map(
-        ({ name, paused }) =>
+        ({ name, paused, pausedBy }) =>
           paused && (
             <Notice
               key={name}
               tone="warn"
-              title={`Subscription ${name} of ${database} is paused, with ${plural(waitingIn(name), 'message')} waiting`}
-            />
+              title={`Subscription ${name} of ${database} is paused, with ${plural(waitingIn(name), 'message')} waiting in its inbox`}
+            >
+              {pausedBy && <ActedLine what="Paused" by={pausedBy} />}
+            </Notice>
           ),
       )}
       {overdueMs !== null && overdueMs > 10_000 && (

@@ -12,6 +12,7 @@ const statusTones: Record<StatusOf<Table>, Tone> = {
   done: 'good',
   committed: 'good',
   compensated: 'warn',
+  expired: 'warn',
   parked: 'bad',
   discarded: 'plain',
   rolled_back: 'plain',

@@ -1,5 +1,7 @@
 import type { Overview } from '@tandem/outbox/admin'
+import { visible } from '../format.ts'
 import { Notice } from './states.tsx'
+import { ErrorText } from './text.tsx'
 
 /** That the broker is down, or else what it refuses, with the reason. Replicas that say the same get one notice. */
 export function BrokerNotices({ overviews }: { overviews: Overview[] }) {
@@ -8,12 +10,14 @@ export function BrokerNotices({ overviews }: { overviews: Overview[] }) {
     .flatMap(({ database, processes }) => processes.map((process) => ({ database, ...process })))
     // A relay that stands by has no need to connect.
     .filter(({ active, brokerError, subscriptions }) => active || brokerError || subscriptions.length > 0)
+    // That is not the broker's doing, and has a notice of its own.
+    .filter(({ brokerError }) => !brokerError?.startsWith('subscription_conflict'))
   if (users.length > 0 && !users.some(({ broker }) => broker)) {
     return (
       <Notice tone="bad" title="RabbitMQ is down, or no process can use it">
         <p>Messages wait in their outboxes, and go out when it is back.</p>
         {[...new Set(users.flatMap(({ brokerError }) => brokerError ?? []))].map((error) => (
-          <code key={error}>{error}</code>
+          <ErrorText key={error}>{error}</ErrorText>
         ))}
       </Notice>
     )
@@ -29,7 +33,7 @@ export function BrokerNotices({ overviews }: { overviews: Overview[] }) {
   }
   return [...titles].map(([error, title]) => (
     <Notice key={error} tone="bad" title={title}>
-      <p>{error}</p>
+      <p>{visible(error)}</p>
     </Notice>
   ))
 }

@@ -1,4 +1,5 @@
 import type { Change } from '@tandem/outbox/admin'
+import { visible } from '../format.ts'
 
 /** What an edit changed, a field to a line. */
 export function Changes({ changes }: { changes: Change[] }) {
@@ -6,8 +7,8 @@ export function Changes({ changes }: { changes: Change[] }) {
     <ol className="changes" aria-label="Changes">
       {changes.map(({ path, before, after }) => (
         <li key={`${path} ${before} ${after}`}>
-          {path}: {before === null ? 'absent' : <del>{before}</del>} →{' '}
-          {after === null ? 'absent' : <ins>{after}</ins>}
+          {visible(path)}: {before === null ? 'absent' : <del>{visible(before)}</del>} →{' '}
+          {after === null ? 'absent' : <ins>{visible(after)}</ins>}
         </li>
       ))}
     </ol>

@@ -8,30 +8,54 @@ import { tables, useSearchable, useSetup } from '../setup.ts'
 import { tableUrl } from '../urls.ts'
 import { Card } from './layout.tsx'
 import { MessageTable, type Row } from './message-table.tsx'
-import { Empty } from './states.tsx'
+import { Empty, Notice } from './states.tsx'
 
-/** The latest messages with a key, from every table of every database. `unread` could not be searched for an id. */
+interface Match {
+  database: string
+  table: Table
+  /** Of the filter, as a URL has it. */
+  query: { search: string; stuck?: 'true' }
+}
+
+/**
+ * A key's messages, from every table of every database: first those that are stuck, however old, and then the latest.
+ * `unread` could not be searched for an id, which the page has said already.
+ */
 export function KeyMatches({ search, unread }: { search: string; unread: string[] }) {
   const { bare } = useSearchable()
-  const places = useSetup().databases.flatMap((database) => tables.map((table) => ({ database, table })))
+  const { databases } = useSetup()
+  const places = [{ search, stuck: 'true' as const }, { search }].flatMap((query) =>
+    databases.flatMap((database) => tables.map((table): Match => ({ database, table, query }))),
+  )
   const answers = useQueries({
-    queries: places.map(({ database, table }) =>
-      apiQuery<Page<Row>>(listPath(database, table, { search, limit: '10' })),
+    queries: places.map(({ database, table, query }) =>
+      apiQuery<Page<Row>>(listPath(database, table, { ...query, limit: '10' })),
     ),
   }).map(({ data }) => data)
   const matches = places.flatMap((place, index) => {
     const answer = answers[index]
     return answer?.ok && answer.data.items.length > 0 ? [{ ...place, rows: answer.data.items }] : []
   })
-  if (matches.length > 0)
-    return matches.map((match) => (
-      <Matches key={`${match.database} ${match.table}`} search={search} {...match} />
-    ))
-  if (answers.includes(undefined))
-    return <div className="skeleton" role="progressbar" aria-label="Searching" />
-
-  const failed = places.filter((_, index) => !answers[index]?.ok).map(({ database }) => database)
+  const failed = places.filter((_, index) => answers[index]?.ok === false).map(({ database }) => database)
   const missing = [...new Set([...unread, ...failed])]
+  const searching = answers.includes(undefined)
+
+  if (matches.length > 0 || searching) {
+    return (
+      <>
+        {missing.length > unread.length && (
+          <Notice
+            tone="bad"
+            title={`${missing.join(' and ')} could not be searched, so messages may be missing`}
+          />
+        )}
+        {searching && <div className="skeleton" role="progressbar" aria-label="Searching" />}
+        {matches.map((match) => (
+          <Matches key={`${match.database} ${match.table} ${match.query.stuck}`} {...match} />
+        ))}
+      </>
+    )
+  }
   return (
     <div className="card">
       {missing.length > 0 ? (
@@ -47,23 +71,13 @@ export function KeyMatches({ search, unread }: { search: string; unread: string[
   )
 }
 
-function Matches({
-  database,
-  table,
-  search,
-  rows,
-}: {
-  database: string
-  table: Table
-  search: string
-  rows: Row[]
-}) {
-  const counted = useApi<Count>(countPath(database, table, { search }))
+function Matches({ database, table, query, rows }: Match & { rows: Row[] }) {
+  const counted = useApi<Count>(countPath(database, table, query))
   return (
     <Card
-      title={`In ${placeName(database, table)}`}
+      title={`${query.stuck ? 'Stuck in' : 'In'} ${placeName(database, table)}`}
       aside={
-        <Link href={tableUrl(database, table, { search })}>
+        <Link href={tableUrl(database, table, query)}>
           {counted?.ok ? `The latest ${rows.length} of ${describeCount(counted.data, 'message')}. ` : ''}List
           all
         </Link>

@@ -1,21 +1,18 @@
 import type { RowOf, Table } from '@tandem/outbox/admin'
 import { Link } from 'wouter'
-import { capitalize, typeAndVersion, visible, words } from '../format.ts'
+import { capitalize, plural, spelt, typeAndVersion, visible, words } from '../format.ts'
+import type { Selection } from '../selection.ts'
 import { messageUrl, tableUrl, traceUrl } from '../urls.ts'
 import { StatusBadge } from './badge.tsx'
 import { DataTable } from './layout.tsx'
+import { Paused } from './paused.tsx'
 import { Clipped, RelativeTime } from './text.tsx'
 
 export type Row = RowOf[Table]
 
-export interface Selection {
-  positions: string[]
-  change: (positions: string[]) => void
-}
-
 export function MessageTable(props: { database: string; table: Table; rows: Row[]; selection?: Selection }) {
   const { database, table, rows, selection } = props
-  const isSelected = (row: Row) => selection?.positions.includes(row.position) ?? false
+  const isSelected = (row: Row) => selection?.has(row.position) ?? false
   const tries = table === 'held' ? 'Checks' : 'Attempts'
   return (
     <DataTable
@@ -34,7 +31,12 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
             type="checkbox"
             aria-label="Select this page"
             checked={rows.every(isSelected)}
-            onChange={({ target }) => selection.change(target.checked ? rows.map((row) => row.position) : [])}
+            onChange={({ target }) =>
+              selection.tick(
+                rows.map((row) => row.position),
+                target.checked,
+              )
+            }
           />
         )
       }
@@ -47,10 +49,7 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
                 type="checkbox"
                 aria-label={`Select ${row.messageId}`}
                 checked={isSelected(row)}
-                onChange={({ target }) => {
-                  const others = selection.positions.filter((position) => position !== row.position)
-                  selection.change(target.checked ? [...others, row.position] : others)
-                }}
+                onChange={({ target }) => selection.tick([row.position], target.checked)}
               />
             </td>
           )}
@@ -59,9 +58,9 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
               className="type-link"
               data-row
               href={messageUrl({ database, table, ...row })}
-              title={row.messageId}
+              title={spelt(row.messageId)}
             >
-              {visible(row.type) || 'unreadable'}
+              {spelt(row.type) || 'unreadable'}
             </Link>
           </td>
           <td>
@@ -80,8 +79,8 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
             </Link>
           </td>
           <td>{'checks' in row ? row.checks : row.attempts}</td>
-          <td className="fill muted" title={row.lastError ?? undefined}>
-            <NextStep row={row} /> {visible(row.lastError ?? '')}
+          <td className="fill muted" title={visible(row.lastError ?? '')}>
+            <NextStep database={database} row={row} /> {visible(row.lastError?.replace(/\r?\n/g, ' ') ?? '')}
           </td>
           <td className="muted">
             <RelativeTime at={row.createdAt} />
@@ -93,7 +92,7 @@ export function MessageTable(props: { database: string; table: Table; rows: Row[
 }
 
 /** What the status leaves out: when something happens next, or why nothing does. */
-export function NextStep({ row }: { row: Row }) {
+export function NextStep({ database, row }: { database: string; row: Row }) {
   const due = (what: string, at: string) => (
     <>
       {what} <RelativeTime at={at} />.
@@ -103,17 +102,23 @@ export function NextStep({ row }: { row: Row }) {
     if (row.decidedBy) return `Decided by ${row.decidedBy}.`
     if (row.requested && !row.nextCheckAt) return `Its service failed to carry out the ${row.requested}.`
     if (row.requested) return `Waits for its service to carry out an operator’s ${row.requested}.`
+    if (row.status === 'parked')
+      return `Its checks ran out: ${plural(row.checks, 'check-back')} decided nothing.`
     if (row.deliverAt) return due('Release', row.deliverAt)
     return row.nextCheckAt && due('Next check', row.nextCheckAt)
   }
   if ('parkedReason' in row) {
     if (row.running) return 'Running.'
-    if (row.paused && row.status === 'pending') return `Subscription ${row.subscription} is paused.`
+    if (row.paused && row.status === 'pending')
+      return <Paused database={database} subscription={row.subscription} />
     if (row.fuse) return row.fuse.blown ? `Waits for fuse ${row.fuse.id}.` : 'Its fuse has closed.'
     if (row.unknownSince && row.nextAttemptAt)
-      return due(`Waits for a process that knows ${typeAndVersion(row)}, or is parked`, row.nextAttemptAt)
+      return due(
+        `Waits for a process that knows ${visible(typeAndVersion(row))}, or is parked`,
+        row.nextAttemptAt,
+      )
     const reason = row.status === 'parked' ? row.parkedReason : row.compensationReason
-    if (reason) return `${capitalize(words(reason))}.`
+    if (reason) return `${visible(capitalize(words(reason)))}.`
   }
   if (row.status !== 'pending') return null
   if (row.nextAttemptAt) return due('Due', row.nextAttemptAt)

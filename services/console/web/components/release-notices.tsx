@@ -1,26 +1,14 @@
 import type { Overview } from '@tandem/outbox/admin'
 import { Link } from 'wouter'
 import { FuseButtons } from '../actions/buttons.tsx'
-import { plural, typeAndVersion } from '../format.ts'
+import { formatNumber, plural, typeAndVersion, visible } from '../format.ts'
 import { tableUrl } from '../urls.ts'
 import { Notice } from './states.tsx'
 import { RelativeTime } from './text.tsx'
 
 /** Blown fuses, and messages that no live process knows. */
 export function ReleaseNotices({ overview: { database, fuses, unknown } }: { overview: Overview }) {
-  const messages = ({
-    subscription,
-    type,
-    waiting,
-  }: {
-    subscription: string
-    type: string
-    waiting: number
-  }) => (
-    <Link href={tableUrl(database, 'inbox', { status: 'pending', subscription, type })}>
-      {plural(waiting, 'message')} {waiting === 1 ? 'waits' : 'wait'}
-    </Link>
-  )
+  const wait = (count: number) => `${plural(count, 'message')} ${count === 1 ? 'waits' : 'wait'}`
   return (
     <>
       {fuses.map((fuse) => (
@@ -35,17 +23,21 @@ export function ReleaseNotices({ overview: { database, fuses, unknown } }: { ove
           }
         >
           <p>
-            It blew <RelativeTime at={fuse.blownAt} />, and {messages(fuse)}. It closes by itself once the
-            handler works.
+            It blew <RelativeTime at={fuse.blownAt} />, and{' '}
+            <Link href={tableUrl(database, 'inbox', { fuse: fuse.id })}>
+              {wait(fuse.waiting)} for it
+              {fuse.behind > 0 && `, with ${formatNumber(fuse.behind)} more behind`}
+            </Link>
+            . It closes by itself once the handler works.
           </p>
           <dl className="facts">
             <dt>Cause</dt>
             <dd>
-              <code>{fuse.cause}</code>
+              <code>{visible(fuse.cause)}</code>
             </dd>
             <dt>Latest error</dt>
             <dd className="error-text">
-              <code>{fuse.lastError}</code>
+              <code>{visible(fuse.lastError)}</code>
             </dd>
           </dl>
         </Notice>
@@ -55,9 +47,20 @@ export function ReleaseNotices({ overview: { database, fuses, unknown } }: { ove
           key={`${kind.subscription} ${kind.version} ${kind.type}`}
           tone="warn"
           title={`No live process of ${kind.subscription} in ${database} knows ${typeAndVersion(kind)}`}
+          aside={
+            <Link
+              href={tableUrl(database, 'inbox', {
+                status: 'pending',
+                subscription: kind.subscription,
+                type: kind.type,
+              })}
+            >
+              List its type
+            </Link>
+          }
         >
           <p>
-            {messages(kind)} for one to start.{' '}
+            {wait(kind.waiting)} for one to start.{' '}
             {kind.parksAt && (
               <>
                 Otherwise the first is parked <RelativeTime at={kind.parksAt} />.

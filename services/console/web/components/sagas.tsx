@@ -1,11 +1,11 @@
-import type { Overview, SagaRow, SagaStepState } from '@tandem/outbox/admin'
+import type { Overview, SagaDetail, SagaRow, SagaStepState } from '@tandem/outbox/admin'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { formatDuration, plural, visible, words } from '../format.ts'
 import { withQuery } from '../urls.ts'
 import { Badge, type Tone } from './badge.tsx'
 import { Notice } from './states.tsx'
-import { Time } from './text.tsx'
+import { ActedLine, Time } from './text.tsx'
 
 const statusTones = { running: 'info', undoing: 'info', completed: 'good', undone: 'warn' } as const
 const toneOf = ({ stuck, status }: SagaRow): Tone => (stuck ? 'bad' : statusTones[status])
@@ -19,6 +19,9 @@ const stepTones: Record<SagaStepState['state'], Tone> = {
   undoing: 'info',
   undone: 'warn',
   undo_skipped: 'bad',
+  undo_sent: 'plain',
+  undo_failing: 'bad',
+  undo_failed: 'bad',
 }
 
 const reasons = { failed: 'failed', timeout: 'timed out', operator: 'was given up by an operator' }
@@ -30,16 +33,30 @@ export const SagaBadge = ({ saga }: { saga: SagaRow }) => (
   <Badge tone={toneOf(saga)}>{saga.stuck ? 'stuck' : saga.status}</Badge>
 )
 
-export function SagaNotice({ saga, children }: { saga: SagaRow; children?: ReactNode }) {
-  const { name, status, step, stuck } = saga
+export function SagaNotice({ saga, children }: { saga: SagaDetail; children?: ReactNode }) {
+  const { name, status, step, stuck, steps, log, requested } = saga
+  const left = steps.filter(({ state }) => ['undo_skipped', 'undo_failing', 'undo_failed'].includes(state))
+  const turnedBy = log.find(({ kind }) => kind === 'operator')?.by
   const why = whyOf(saga)
   return (
     <Notice
-      tone={toneOf(saga)}
-      title={`Saga ${name} is ${stuck ? 'stuck' : status}${step ? ` at step ${step}` : ''}`}
+      tone={left.length > 0 ? 'bad' : toneOf(saga)}
+      title={`Saga ${name} is ${stuck ? 'stuck' : status}${step ? ` at step ${step}` : left.length > 0 ? ' only in part' : ''}`}
       aside={<div className="row">{children}</div>}
     >
       {why && <p>Because {why}.</p>}
+      {turnedBy && <ActedLine what="Turned back" by={turnedBy} />}
+      {left.map((step) => (
+        <p key={step.name}>
+          Step {visible(step.name)} is not undone: {words(step.state)}.
+        </p>
+      ))}
+      {requested && (
+        <ActedLine
+          what={`Its service has yet to carry out the ${requested.action} that was asked for`}
+          by={requested}
+        />
+      )}
     </Notice>
   )
 }

@@ -12,18 +12,20 @@ import {
   ScrollText,
   Search,
   Send,
+  Shapes,
   Sun,
   Waypoints,
 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link, useLocation } from 'wouter'
+import { useAccess } from '../access.ts'
 import { forgetToken, readToken } from '../api.ts'
-import { formatNumber, sum } from '../format.ts'
+import { formatNumber, sum, unspelt, visible } from '../format.ts'
 import { countParked, useOverviews } from '../overviews.ts'
 import { tables, useSearchable, useSetup } from '../setup.ts'
 import { handleShortcut } from '../shortcuts.ts'
 import { toggleTheme, useTheme } from '../theme.ts'
-import { COMMON_FILTERS, pick, traceUrl, useUrlQuery, withQuery } from '../urls.ts'
+import { BASE_PATH, COMMON_FILTERS, pick, traceUrl, useUrlQuery, withQuery } from '../urls.ts'
 import { Badge } from './badge.tsx'
 
 const sections = [
@@ -33,6 +35,7 @@ const sections = [
   { path: '/inbox', label: 'Inbox', icon: Inbox, perDatabase: true },
   { path: '/held', label: 'Held', icon: Hourglass, perDatabase: true },
   { path: '/sagas', label: 'Sagas', icon: Waypoints },
+  { path: '/events', label: 'Events', icon: Shapes },
   { path: '/history', label: 'History', icon: ScrollText },
 ]
 
@@ -45,9 +48,11 @@ export function Shell({ children }: { children: ReactNode }) {
     query,
     tables.some((table) => path.startsWith(`/${table}`)) ? ['database', ...COMMON_FILTERS] : ['database'],
   )
-  const { reachable } = useOverviews()
+  const { all, reachable } = useOverviews()
   const sagas = reachable.flatMap((overview) => overview.sagas)
-  const shown = sections.filter((section) => section.path !== '/sagas' || sagas.length > 0)
+  // A database that is out of reach may be the one that has them.
+  const mayHaveSagas = sagas.length > 0 || all.some(({ answer }) => answer?.ok === false)
+  const shown = sections.filter((section) => section.path !== '/sagas' || mayHaveSagas)
   const troubles: Record<string, number> = {
     '/parked': sum(reachable.map(countParked)),
     '/sagas': sum(sagas.map(({ stuck }) => stuck)),
@@ -77,7 +82,7 @@ export function Shell({ children }: { children: ReactNode }) {
       <div className="sidebar">
         <nav aria-label="Sections">
           <div className="brand">
-            <img src="/icon.svg" alt="" width={26} height={26} />
+            <img src={`${BASE_PATH}/icon.svg`} alt="" width={26} height={26} />
             Tandem
           </div>
           {shown.map((section) => (
@@ -105,6 +110,7 @@ export function Shell({ children }: { children: ReactNode }) {
       <div>
         <header className="topbar">
           <SearchField />
+          <Standing />
           <LiveButton />
           <ThemeButton />
           {readToken() !== null && <SignOutButton />}
@@ -117,12 +123,27 @@ export function Shell({ children }: { children: ReactNode }) {
   )
 }
 
+/** Who the operator is, and why a page has no buttons. */
+function Standing() {
+  const { user } = useSetup()
+  const access = useAccess()
+  const readOnly = [...access].flatMap(([database, mayAct]) => (mayAct === false ? database : []))
+  return (
+    <>
+      {user !== null && <span className="muted">{visible(user)}</span>}
+      {readOnly.length > 0 && (
+        <Badge>Read-only{readOnly.length < access.size && ` in ${readOnly.join(', ')}`}</Badge>
+      )}
+    </>
+  )
+}
+
 function SearchField() {
   const [, navigate] = useLocation()
   const label = `Find ${useSearchable().withArticle}`
   return (
     <search className="search">
-      <form action={(form) => navigate(traceUrl(String(form.get('id')).trim()))}>
+      <form action={(form) => navigate(traceUrl(unspelt(String(form.get('id')))))}>
         <Search size={15} />
         <input
           name="id"

@@ -34,7 +34,7 @@ export function Unreadable({ what, error }: { what: string; error: string }) {
   return (
     <div role="alert">
       <Notice tone="bad" title={`Cannot read ${what}`}>
-        <p>{error}</p>
+        <p>{visible(error)}</p>
       </Notice>
     </div>
   )

@@ -1,5 +1,6 @@
+import type { ActedBy } from '@tandem/outbox/admin'
 import { useEffect, useReducer } from 'react'
-import { formatDuration, visible } from '../format.ts'
+import { formatDuration, spelt, visible } from '../format.ts'
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' })
 
@@ -12,11 +13,15 @@ export function ErrorText({ children }: { children: string }) {
   return <code className="error-text">{visible(children)}</code>
 }
 
+export function Id({ children }: { children: string }) {
+  return <code>{spelt(children)}</code>
+}
+
 /** An id or key cut to fit a table. The tooltip has all of it. */
 export function Clipped({ children, id }: { children: string; id?: boolean }) {
   return (
-    <code className={id ? 'clip id' : 'clip'} title={visible(children)}>
-      {visible(children)}
+    <code className={id ? 'clip id' : 'clip'} title={spelt(children)}>
+      {spelt(children)}
     </code>
   )
 }
@@ -36,6 +41,16 @@ export function RelativeTime({ at }: { at: string }) {
     <time dateTime={at} title={dateAndTime.format(new Date(at))}>
       {Math.abs(aheadMs) < 1000 ? 'now' : aheadMs > 0 ? `in ${span}` : `${span} ago`}
     </time>
+  )
+}
+
+/** Who brought a state about, when and why. */
+export function ActedLine({ what, by: { actor, at, note } }: { what: string; by: ActedBy }) {
+  return (
+    <p>
+      {what} by <strong>{visible(actor)}</strong> <RelativeTime at={at} />
+      {note ? `: ${visible(note)}` : '.'}
+    </p>
   )
 }
 

@@ -11,7 +11,9 @@ const tones: Partial<Record<TraceEvent['kind'], Tone>> = {
   done: 'good',
   failed: 'warn',
   compensated: 'warn',
+  expired: 'warn',
   parked: 'bad',
+  lost: 'bad',
   action: 'info',
 }
 

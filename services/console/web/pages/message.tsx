@@ -1,18 +1,18 @@
-import type { DetailOf, Failure, Table, Trace } from '@tandem/outbox/admin'
+import type { DetailOf, Failure, Table } from '@tandem/outbox/admin'
 import { Route, SearchX } from 'lucide-react'
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
-import { ActionButtons, EditButton } from '../actions/buttons.tsx'
+import { ActionButtons, EditButton, RevealButton } from '../actions/buttons.tsx'
 import { messagePath, useApi } from '../api.ts'
 import { ActionTable } from '../components/action-table.tsx'
 import { AppLinks } from '../components/app-links.tsx'
 import { Badge, StatusBadge } from '../components/badge.tsx'
-import { EndingNotice } from '../components/ending.tsx'
+import { type AdvisedTrace, EndingNotice } from '../components/ending.tsx'
 import { Card, PageHeader } from '../components/layout.tsx'
 import { NextStep } from '../components/message-table.tsx'
 import { Empty, Loaded, Notice } from '../components/states.tsx'
-import { ErrorText, TextBlock, Time } from '../components/text.tsx'
-import { placeName, visible } from '../format.ts'
+import { ErrorText, Id, TextBlock, Time } from '../components/text.tsx'
+import { placeName, spelt, visible } from '../format.ts'
 import { useDatabase } from '../setup.ts'
 import { tableUrl, traceUrl, useUrlQuery } from '../urls.ts'
 
@@ -36,14 +36,21 @@ export function MessagePage({ table }: { table: Table }) {
   return (
     <Loaded answer={answer} what={placeName(database, table)}>
       {(messages) =>
-        messages.map((message) => <Message key={message.position} {...{ database, table, message }} />)
+        messages.map((message) => (
+          <Message key={`${database} ${table} ${message.position}`} {...{ database, table, message }} />
+        ))
       }
     </Loaded>
   )
 }
 
+const editionOf = (row: DetailOf[Table]) =>
+  [row.messageId, row.erasedAt, 'revision' in row && row.revision].join()
+
 function Message({ database, table, message }: Props) {
-  const raw = 'raw' in message ? message.raw : null
+  const [revealed, setRevealed] = useState<DetailOf[Table]>()
+  // The page goes on refreshing, so what was revealed counts only until the message is edited or erased.
+  const contents = revealed && editionOf(revealed) === editionOf(message) ? revealed : message
   const troubled = message.status === 'parked' || (message.status === 'pending' && message.lastError !== null)
   return (
     <>
@@ -53,7 +60,7 @@ function Message({ database, table, message }: Props) {
           <>
             <StatusBadge status={message.status} /> in{' '}
             <Link href={tableUrl(database, table)}>{placeName(database, table)}</Link>.{' '}
-            <NextStep row={message} />
+            <NextStep database={database} row={message} />
           </>
         }
       >
@@ -61,6 +68,7 @@ function Message({ database, table, message }: Props) {
         <Link className="button" href={traceUrl(message.correlationId ?? message.messageId)}>
           <Route size={14} /> Timeline
         </Link>
+        <RevealButton database={database} table={table} hiding={contents} show={setRevealed} />
         <EditButton database={database} message={message} />
         <ActionButtons
           database={database}
@@ -69,7 +77,7 @@ function Message({ database, table, message }: Props) {
           actions={message.allowed}
         />
       </PageHeader>
-      {['compensated', 'discarded', 'rolled_back'].includes(message.status) && (
+      {['compensated', 'discarded', 'expired', 'rolled_back'].includes(message.status) && (
         <Ended {...{ database, table, message }} />
       )}
       {message.lastError && (troubled || message.status === 'prepared') && (
@@ -81,28 +89,30 @@ function Message({ database, table, message }: Props) {
           <ErrorText>{message.lastError}</ErrorText>
         </Notice>
       )}
+      {message.erasedAt && (
+        <Notice tone="info" title="Its payload, headers and errors have been erased">
+          <Time at={message.erasedAt} />
+        </Notice>
+      )}
       <div className="with-aside">
         <div className="stack">
-          <Card title={message.payload === null ? 'Bytes as delivered' : 'Payload'}>
-            <div className="padded">
-              <TextBlock>{message.payload ?? raw ?? ''}</TextBlock>
-            </div>
-          </Card>
-          {'original' in message && message.original !== null && (
-            <Card title="As sent, before any edit">
-              <div className="padded">
-                <TextBlock>{message.original}</TextBlock>
-              </div>
-            </Card>
+          <TextCard title="Payload" text={contents.payload} />
+          {'original' in contents && <TextCard title="As sent, before any edit" text={contents.original} />}
+          {'raw' in contents && (
+            <TextCard
+              title="Bytes as delivered"
+              aside={!contents.rawIsUtf8 && 'Not UTF-8: \\xff stands for a byte, and \\\\ for a backslash'}
+              text={contents.raw}
+            />
           )}
           {Object.keys(message.headers).length > 0 && (
             <Card title="Headers">
               <dl className="facts padded">
-                {Object.entries(message.headers).map(([name, value]) => (
+                {Object.entries(contents.headers).map(([name, value]) => (
                   <Fragment key={name}>
-                    <dt>{name}</dt>
+                    <dt>{spelt(name)}</dt>
                     <dd>
-                      <code>{visible(value)}</code>
+                      <Id>{value}</Id>
                     </dd>
                   </Fragment>
                 ))}
@@ -124,8 +134,20 @@ function Message({ database, table, message }: Props) {
   )
 }
 
+function TextCard({ title, aside, text }: { title: string; aside?: string | false; text: string | null }) {
+  return (
+    text !== null && (
+      <Card title={title} aside={aside && <span className="muted">{aside}</span>}>
+        <div className="padded">
+          <TextBlock>{text}</TextBlock>
+        </div>
+      </Card>
+    )
+  )
+}
+
 function Ended({ database, table, message }: Props) {
-  const answer = useApi<Trace>(traceUrl(message.messageId))
+  const answer = useApi<AdvisedTrace>(traceUrl(message.messageId))
   const subscription = 'subscription' in message ? message.subscription : null
   const ending =
     answer?.ok &&
@@ -136,11 +158,11 @@ function Ended({ database, table, message }: Props) {
         one.table === table &&
         one.subscription === subscription,
     )
-  return ending && <EndingNotice {...ending} />
+  return ending && <EndingNotice ending={ending} />
 }
 
 function Facts({ database, table, message }: Props) {
-  const code = (text: string | null) => text && <code>{visible(text)}</code>
+  const code = (text: string | null) => text && <Id>{text}</Id>
   const time = (at: string | null) => at && <Time at={at} />
   const link = (text: string | null, urlOf: (text: string) => string) =>
     text && <Link href={urlOf(text)}>{code(text)}</Link>
@@ -157,10 +179,11 @@ function Facts({ database, table, message }: Props) {
       Finished: time(message.finishedAt),
       Attempts: message.attempts,
       Subscription: message.subscription,
-      Source: message.source,
+      Source: code(message.source),
     }),
     ...('checks' in message && {
       'Deliver at': time(message.deliverAt),
+      'Replace key': code(message.replaceKey),
       Decided: time(message.decidedAt),
       Checks: message.checks,
     }),

@@ -2,18 +2,19 @@ import type { Overview, Process, Step } from '@tandem/outbox/admin'
 import { PowerOff } from 'lucide-react'
 import { useMemo } from 'react'
 import { Link } from 'wouter'
-import { ParkedNotice, WaitingNotices } from '../components/backlog-notices.tsx'
+import { ParkedNotice, ProcessNotices, WaitingNotices } from '../components/backlog-notices.tsx'
 import { Badge } from '../components/badge.tsx'
 import { BrokerNotices } from '../components/broker-notices.tsx'
 import { Chart, type Line } from '../components/chart.tsx'
 import { Flow } from '../components/flow.tsx'
 import { Card, DatabaseTabs, DataTable, PageHeader } from '../components/layout.tsx'
+import { ReadModels, RebuildNotices } from '../components/read-models.tsx'
 import { ReleaseNotices } from '../components/release-notices.tsx'
 import { StuckSagas } from '../components/sagas.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { StreamNotices, Subscribers } from '../components/subscribers.tsx'
 import { RelativeTime } from '../components/text.tsx'
-import { formatDuration, formatNumber } from '../format.ts'
+import { formatDuration, formatNumber, visible } from '../format.ts'
 import { type SampledOverview, useOverviews } from '../overviews.ts'
 import { useDatabase } from '../setup.ts'
 import { tableUrl, withQuery } from '../urls.ts'
@@ -31,10 +32,14 @@ export function OverviewPage() {
           {() => null}
         </Loaded>
       ))}
+      {reachable.map((overview) => (
+        <ProcessNotices key={overview.database} overview={overview} />
+      ))}
       <BrokerNotices overviews={reachable} />
       {reachable.map((overview) => (
         <ReleaseNotices key={overview.database} overview={overview} />
       ))}
+      <RebuildNotices overviews={reachable} />
       <ParkedNotice overviews={reachable} />
       {reachable.map((overview) => (
         <StuckSagas key={overview.database} overview={overview} />
@@ -47,6 +52,7 @@ export function OverviewPage() {
       ))}
       <Flow overviews={reachable} />
       <Subscribers overviews={reachable} />
+      <ReadModels overviews={reachable} />
       {tabbed && (
         <div>
           <DatabaseTabs urlOf={(database) => withQuery('/', { database })} />
@@ -115,7 +121,10 @@ function Processes({ overviews }: { overviews: Overview[] }) {
   return (
     <Card title="Live processes">
       {processes.length === 0 ? (
-        <Empty icon={PowerOff} title="No relay or worker is running">
+        <Empty
+          icon={PowerOff}
+          title={`No relay or worker is running on ${overviews.map(({ database }) => database).join(' or ')}`}
+        >
           Messages wait safely in their tables until one starts.
         </Empty>
       ) : (
@@ -137,7 +146,7 @@ function Processes({ overviews }: { overviews: Overview[] }) {
                       ...process.checkBacks.map((type) => `check-backs of ${type}`),
                     ].join(', ')}
               </td>
-              <td>{process.host}</td>
+              <td>{visible(process.host)}</td>
               <td>{process.pid}</td>
               <td className="muted">
                 <RelativeTime at={process.startedAt} />

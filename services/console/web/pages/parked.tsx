@@ -5,11 +5,12 @@ import { databasePath } from '../api.ts'
 import { Badge } from '../components/badge.tsx'
 import { CountedNotice } from '../components/counted.tsx'
 import { Card, PageHeader } from '../components/layout.tsx'
+import { Paused } from '../components/paused.tsx'
 import { Loaded, Notice } from '../components/states.tsx'
 import { RelativeTime } from '../components/text.tsx'
 import { formatNumber, plural, visible, words } from '../format.ts'
 import { useHoldStill, useStillApi } from '../hold-still.ts'
-import { useOverviews } from '../overviews.ts'
+import { useSubscription } from '../overviews.ts'
 import { useSetup } from '../setup.ts'
 import { messageUrl, tableUrl } from '../urls.ts'
 
@@ -66,10 +67,8 @@ function Groups({ database, still }: { database: string; still: boolean }) {
 
 function Group({ database, group }: { database: string; group: ParkedGroup }) {
   const { table, filter, example } = group
-  const { ids, positions, ...urlFilter } = filter
-  const subscription = useOverviews()
-    .reachable.find((overview) => overview.database === database)
-    ?.subscriptions.find(({ name }) => name === group.subscription)
+  const { ids, positions, except, stuck, ...urlFilter } = filter
+  const subscription = useSubscription(database, group.subscription)
   const actions = useSetup().actions[table].filter(
     (action) => action !== 'compensate' || subscription?.compensatedTypes.includes(group.type),
   )
@@ -88,6 +87,11 @@ function Group({ database, group }: { database: string; group: ParkedGroup }) {
         </div>
       </div>
       {example.error && <code className="text-block error-text">{visible(example.error)}</code>}
+      {subscription?.paused && (
+        <p>
+          <Paused database={database} subscription={subscription.name} />
+        </p>
+      )}
       <p className="muted">
         <Link data-row href={tableUrl(database, table, urlFilter)}>
           List {plural(group.count, 'message')}

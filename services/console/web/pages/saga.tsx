@@ -1,11 +1,12 @@
-import type { SagaDetail } from '@tandem/outbox/admin'
+import type { FollowedSaga } from '@tandem/outbox/admin'
 import { Link } from 'wouter'
 import { SagaButtons } from '../actions/buttons.tsx'
 import { databasePath, useApi } from '../api.ts'
 import { Card, DataTable, PageHeader } from '../components/layout.tsx'
 import { SagaNotice, Steps } from '../components/sagas.tsx'
 import { Loaded } from '../components/states.tsx'
-import { Clipped } from '../components/text.tsx'
+import { Clipped, Id } from '../components/text.tsx'
+import { MissingParts, Unapplied } from '../components/unapplied.tsx'
 import { capitalize, formatDuration, visible } from '../format.ts'
 import { useDatabase } from '../setup.ts'
 import { traceUrl, useUrlQuery, withQuery } from '../urls.ts'
@@ -13,10 +14,10 @@ import { traceUrl, useUrlQuery, withQuery } from '../urls.ts'
 export function SagaPage() {
   const database = useDatabase()
   const { name = '', id = '' } = useUrlQuery()
-  const answer = useApi<SagaDetail>(withQuery(databasePath(database, 'saga'), { name, id }))
+  const answer = useApi<FollowedSaga>(withQuery(databasePath(database, 'saga'), { name, id }))
   return (
     <>
-      <PageHeader title={`Saga ${name}`} about={<code>{visible(id)}</code>}>
+      <PageHeader title={`Saga ${name}`} about={<Id>{id}</Id>}>
         <Link className="button" href={traceUrl(id)}>
           Timeline
         </Link>
@@ -27,6 +28,8 @@ export function SagaPage() {
             <SagaNotice saga={saga}>
               <SagaButtons database={database} saga={saga} />
             </SagaNotice>
+            <MissingParts unreachable={saga.unreachable} />
+            <Unapplied waitingFor={saga.waitingFor} endings={saga.endings} />
             <Card title="Steps">
               <Steps steps={saga.steps} />
             </Card>
@@ -39,7 +42,9 @@ export function SagaPage() {
                     </td>
                     <td className="fill wrap">{visible(capitalize(text))}</td>
                     <td>
-                      <Clipped id>{messageId}</Clipped>
+                      <Link href={traceUrl(messageId)}>
+                        <Clipped id>{messageId}</Clipped>
+                      </Link>
                     </td>
                   </tr>
                 ))}

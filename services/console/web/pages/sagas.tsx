@@ -1,38 +1,36 @@
 import type { Page, SagaRow } from '@tandem/outbox/admin'
 import { Waypoints } from 'lucide-react'
-import { Link } from 'wouter'
-import { databasePath, useApi } from '../api.ts'
+import { Link, Redirect } from 'wouter'
+import { databasePath } from '../api.ts'
 import { DataTable, PageHeader, Tabs } from '../components/layout.tsx'
-import { Pager } from '../components/pager.tsx'
+import { Paged } from '../components/pager.tsx'
 import { SagaBadge, whyOf } from '../components/sagas.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { Clipped, RelativeTime } from '../components/text.tsx'
 import { capitalize, formatDuration, plural, visible } from '../format.ts'
 import { useOverviews } from '../overviews.ts'
-import { useDatabase } from '../setup.ts'
-import { pick, sagaUrl, useUrlQuery, withQuery } from '../urls.ts'
+import { usePage } from '../paging.ts'
+import { sagaUrl, useUrlQuery, withQuery } from '../urls.ts'
 
 const STATUSES = [undefined, 'running', 'undoing', 'stuck', 'completed', 'undone']
 
 export function SagasPage() {
   const query = useUrlQuery()
-  const known = useOverviews().reachable.flatMap(({ database, sagas }) =>
-    sagas.map(({ name }) => ({ database, name })),
-  )
-  const fallback = useDatabase()
-  const { database, name } = query.database
-    ? { database: fallback, name: query.name }
-    : (known[0] ?? { database: fallback, name: undefined })
-  const answer = useApi<Page<SagaRow>>(
-    withQuery(databasePath(database, 'sagas'), { name, ...pick(query, ['status', 'cursor']) }),
-  )
+  const { database, name } = query
+  const { all, reachable } = useOverviews()
+  const known = reachable.flatMap(({ database, sagas }) => sagas.map(({ name }) => ({ database, name })))
+  const others = all.filter((one) => one.database !== database)
+  const heardAll = all.every(({ answer }) => answer?.ok)
+  // The URL takes the choice, so that an outage cannot move the page to another database.
+  if (!database && known[0] && all.every(({ answer }) => answer))
+    return <Redirect to={withQuery('/sagas', { ...known[0], status: query.status })} replace />
   return (
     <>
       <PageHeader
         title="Sagas"
         about="Each goes through its steps, or back. To find one by its id, search above."
       >
-        {known.length > 1 && (
+        {known.some((one) => one.database !== database || one.name !== name) && (
           <Tabs
             label="Saga"
             tabs={known.map((one) => ({
@@ -43,22 +41,48 @@ export function SagasPage() {
           />
         )}
       </PageHeader>
+      {others.map(
+        ({ database: other, answer }) =>
+          (answer || !database) && (
+            <Loaded key={other} answer={answer} what={`the ${other} database, which may have sagas`}>
+              {() => null}
+            </Loaded>
+          ),
+      )}
+      {database ? (
+        <SagaList database={database} />
+      ) : (
+        heardAll && <Empty icon={Waypoints} title="No database has a saga" />
+      )}
+    </>
+  )
+}
+
+function SagaList({ database }: { database: string }) {
+  const { name, status: chosen } = useUrlQuery()
+  const { answer, turning } = usePage<Page<SagaRow>>(databasePath(database, 'sagas'), {
+    name,
+    status: chosen,
+  })
+  return (
+    <>
       <div className="row">
         <Tabs
           label="Status"
           tabs={STATUSES.map((status) => ({
             text: capitalize(status ?? 'all'),
             href: withQuery('/sagas', { database, name, status }),
-            current: status === query.status,
+            current: status === chosen,
           }))}
         />
       </div>
-      <Loaded answer={answer} what="the sagas">
+      <Loaded answer={answer} what={`the sagas of ${database}`}>
         {({ items, nextCursor }) => (
-          <section className="card">
-            <Pager nextCursor={nextCursor}>
-              <span className="muted">{plural(items.length, 'saga')} on this page, newest first</span>
-            </Pager>
+          <Paged
+            label="Sagas"
+            {...{ nextCursor, turning }}
+            toolbar={<span className="muted">{plural(items.length, 'saga')} on this page, newest first</span>}
+          >
             {items.length > 0 ? (
               <DataTable headings={['Id', 'Saga', 'Status', 'Step', 'Started', 'Took', 'Why']}>
                 {items.map((saga) => (
@@ -87,7 +111,7 @@ export function SagasPage() {
             ) : (
               <Empty icon={Waypoints} title="No saga matches" />
             )}
-          </section>
+          </Paged>
         )}
       </Loaded>
     </>

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { queries, storeToken } from '../api.ts'
 import { Notice } from '../components/states.tsx'
+import { BASE_PATH } from '../urls.ts'
 
 export function SignInPage() {
   const [tried, setTried] = useState(false)
@@ -15,10 +16,11 @@ export function SignInPage() {
     <main className="sign-in">
       <form className="card padded stack" action={signIn}>
         <h1 className="row">
-          <img src="/icon.svg" alt="" width={26} height={26} /> Tandem
+          <img src={`${BASE_PATH}/icon.svg`} alt="" width={26} height={26} /> Tandem
         </h1>
         <p className="muted">
-          Enter this console’s <code>ADMIN_TOKEN</code>. The tab keeps it until you close it or sign out.
+          Enter this console’s <code>ADMIN_TOKEN</code>, or to look without acting its{' '}
+          <code>VIEWER_TOKEN</code>. The tab keeps it until you close it or sign out.
         </p>
         <label className="field">
           Token

@@ -16,7 +16,7 @@ const about = {
 }
 
 /** Filters that links set. They have no field, and show as chips. */
-const chips = ['key', 'subscription', 'reason', 'cause'] as const
+const chips = ['key', 'subscription', 'reason', 'cause', 'fuse', 'stuck'] as const
 
 export function TablePage({ table }: { table: Table }) {
   const database = useDatabase()
@@ -28,7 +28,9 @@ export function TablePage({ table }: { table: Table }) {
   return (
     <>
       <PageHeader title={capitalize(table)} about={about[table]}>
-        <DatabaseTabs urlOf={(name) => urlWith({ database: name, subscription: undefined })} />
+        <DatabaseTabs
+          urlOf={(name) => urlWith({ database: name, subscription: undefined, fuse: undefined })}
+        />
       </PageHeader>
       <div className="row">
         <Tabs
@@ -60,14 +62,9 @@ export function TablePage({ table }: { table: Table }) {
           </Link>
         )}
       </div>
-      <FilterForm fields={fields} filter={filter} urlWith={urlWith} />
-      <Results
-        key={urlWith({ cursor: query.cursor })}
-        cursor={query.cursor}
-        database={database}
-        table={table}
-        filter={filter}
-      />
+      <FilterForm fields={fields} filter={filter} urlWith={urlWith}>
+        <Results key={urlWith({})} database={database} table={table} filter={filter} />
+      </FilterForm>
     </>
   )
 }
