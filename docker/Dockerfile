@@ -1,7 +1,9 @@
 # One image for every part of Tandem; the command chooses which. From the repository's root:
-#   docker build -f docker/Dockerfile -t tandem:0.2.0 .
+#   docker build -f docker/Dockerfile -t tandem:0.3.0 .
 
-FROM node:24-slim AS pnpm
+ARG BASE=node:24-slim
+
+FROM ${BASE} AS pnpm
 RUN npm install --global pnpm@12
 WORKDIR /source
 
@@ -16,7 +18,7 @@ COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
 COPY scripts scripts
 RUN pnpm install --frozen-lockfile --prod --no-optional --filter tandem-outbox
 
-FROM node:24-slim
+FROM ${BASE}
 WORKDIR /app
 COPY --from=dependencies /source/node_modules node_modules
 COPY --from=build /source/package.json /source/LICENSE ./

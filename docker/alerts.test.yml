@@ -58,6 +58,9 @@ tests:
       - { series: 'tandem_resent_total{job="capped",subscription="s"}', values: 0+500x40 }
       - { series: 'tandem_receipts_ignored_total{job="forged"}', values: 0x35 1x4 }
       - { series: 'tandem_receipts_refused{job="locked",role="worker"}', values: 1x40 }
+      - { series: 'tandem_subscription_conflict{job="second",subscription="s"}', values: 1x40 }
+      - { series: 'tandem_untaken_messages{job="unwanted",type="t"}', values: 1x40 }
+      - { series: 'tandem_subscriber_history_incomplete{job="late",subscription="s"}', values: 1x40 }
       - { series: 'tandem_sender_state{job="restored",state="restored"}', values: 1x40 }
       - { series: 'tandem_sender_state{job="cloned",state="restored"}', values: 0x38 1 0 }
       - { series: 'tandem_sender_state{job="cloned",state="cloned"}', values: 0x39 1 }
@@ -69,6 +72,9 @@ tests:
           - { labels: '{alertname="TandemResending",job="capped"}', value: 1 }
           - { labels: '{alertname="TandemReceiptsIgnored",job="forged"}', value: 1 }
           - { labels: '{alertname="TandemReceiptsRefused",job="locked"}', value: 1 }
+          - { labels: '{alertname="TandemSubscriptionConflict",job="second"}', value: 1 }
+          - { labels: '{alertname="TandemNoSubscriber",job="unwanted"}', value: 1 }
+          - { labels: '{alertname="TandemHistoryIncomplete",job="late"}', value: 1 }
           - { labels: '{alertname="TandemSenderRestored",job="restored"}', value: 1 }
           - { labels: '{alertname="TandemSenderCloned",job="cloned"}', value: 1 }
 

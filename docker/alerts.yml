@@ -184,6 +184,29 @@ groups:
           summary: "A {{ $labels.role }} of {{ $labels.job }} cannot use receipts, so what the broker loses stays lost"
           description: "`tandem status` gives the reason."
 
+      - alert: TandemSubscriptionConflict
+        expr: max by (job, subscription) (tandem_subscription_conflict) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.subscription }} of {{ $labels.job }} takes no messages: its name is another database's"
+          description: "Rename it, or to move the name: `tandem stream take-over {{ $labels.subscription }}`"
+
+      - alert: TandemNoSubscriber
+        expr: max by (job, type) (tandem_untaken_messages) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "Nobody takes {{ $labels.type }}, so {{ $labels.job }} keeps them all"
+          description: "Start a subscriber, or list the type in the relay's `unsubscribedTypes`."
+
+      - alert: TandemHistoryIncomplete
+        expr: max by (job, subscription) (tandem_subscriber_history_incomplete) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.subscription }} asked {{ $labels.job }} for messages that had expired"
+          description: "Give it what it lacks, and then: `tandem stream accept-loss {{ $labels.subscription }}`"
+
       - alert: TandemSenderRestored
         expr: max by (job) (tandem_sender_state{state="restored"}) > 0
         # A clone looks restored for its first few seconds.

@@ -120,7 +120,7 @@ services:
 
   points-relay:
     <<: *service
-    command: [relay, --topology, dist/topology/points.json]
+    command: [relay, --source, points]
     environment:
       DATABASE_URL: *points-database
       AMQP_URL: *broker

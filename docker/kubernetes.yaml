@@ -14,13 +14,14 @@ spec:
       labels: { app: orders }
     spec:
       automountServiceAccountToken: false
+      enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
       initContainers:
         # Migrations take a lock, so pods may start together.
         - name: migrate
-          image: tandem:0.2.0
+          image: tandem:0.3.0
           args: [migrate, --service, orders]
           envFrom:
             - secretRef: { name: orders }
@@ -34,7 +35,7 @@ spec:
         # down, which is just when an outbox should keep taking orders.
         - name: relay
           restartPolicy: Always
-          image: tandem:0.2.0
+          image: tandem:0.3.0
           args: [relay, --topology, dist/topology/orders.json]
           envFrom:
             - secretRef: { name: orders }
@@ -44,6 +45,7 @@ spec:
             - { name: relay, containerPort: 3001 }
           livenessProbe:
             httpGet: { path: /healthz, port: 3001 }
+            timeoutSeconds: 5
             initialDelaySeconds: 10
           resources:
             requests: { cpu: 100m, memory: 128Mi }
@@ -51,7 +53,7 @@ spec:
 
       containers:
         - name: orders
-          image: tandem:0.2.0
+          image: tandem:0.3.0
           args: [serve, orders]
           envFrom:
             - secretRef: { name: orders }
@@ -61,10 +63,13 @@ spec:
           lifecycle:
             preStop:
               exec: { command: [node, -e, "setTimeout(() => {}, 5000)"] }
+          # /readyz waits up to 2 s for the database, and a probe's own default is 1 s.
           readinessProbe:
             httpGet: { path: /readyz, port: http }
+            timeoutSeconds: 5
           livenessProbe:
             httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 5
             initialDelaySeconds: 10
           resources:
             requests: { cpu: 250m, memory: 256Mi }

@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { stackHome } from '../packages/cli/dist/stack/index.js'
 import {
   ensureDatabase,
   findFreePorts,
@@ -11,7 +12,7 @@ import {
   startPostgres,
   startRabbitmq,
 } from '../packages/servers/dist/index.js'
-import { findStackFile, stackHome } from '../packages/shop-cli/dist/stack-file.js'
+import { findShopStack } from '../packages/shop-cli/dist/stack-file.js'
 
 const several = (...names) =>
   Object.fromEntries(names.map((name) => [`${name.toUpperCase()}_DATABASE_URL`, name]))
@@ -58,7 +59,7 @@ async function temporaryServers() {
   return { url: postgres.url, amqpUrl: rabbitmq.url, stop }
 }
 
-const stack = findStackFile()
+const stack = findShopStack()
 const servers = stack ? serversOf(stack) : await temporaryServers()
 const env = { ...process.env, AMQP_URL: servers.amqpUrl }
 for (const [setting, name] of Object.entries(databases)) env[setting] = await ensureDatabase(servers, name)

@@ -6,9 +6,8 @@ import { serve } from '@tandem/console'
 import { createAdmin } from '@tandem/outbox/admin'
 import { Book, type Order, OrderPlaced } from './events.ts'
 import { addCheckout } from './saga.ts'
-import { createService, install } from './service.ts'
+import { createService, install, NAMES, type Name } from './service.ts'
 import { setting, timeoutMs } from './settings.ts'
-import { NAMES, type Name } from './topologies.ts'
 
 const urlOf = (name: Name) => setting(`${name.toUpperCase()}_DATABASE_URL`)
 
@@ -26,7 +25,7 @@ const payment = await open(
 )
 const shipping = await open('shipping', `('town', 10000), ('island', 0)`)
 addCheckout(stock.tandem)
-await Promise.all([stock, payment, shipping].map((service) => service.start()))
+await Promise.all([stock, payment, shipping].map((service) => service.tandem.start()))
 
 const stories: Record<string, Partial<Order>> = {
   'goes-well': {},

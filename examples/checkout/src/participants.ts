@@ -30,7 +30,7 @@ const GIVE_BACK = `
     returning name, amount)
   update balances b set amount = b.amount + given.amount from given where b.name = given.name returning frozen`
 
-const options = { fuse: true, shareCommits: true }
+const options = { shareCommits: true }
 
 export const participants = {
   stock: (tandem: Service) =>

@@ -1,15 +1,10 @@
-import {
-  createPool,
-  createRelay,
-  createTandem,
-  fromPg,
-  type Message,
-  migrate,
-  Unavailable,
-} from '@tandem/outbox'
+import { createPool, createTandem, fromPg, type Message, migrate, Unavailable } from '@tandem/outbox'
 import type { Order } from './events.ts'
 import { participants } from './participants.ts'
-import { type Name, topologyOf } from './topologies.ts'
+
+/** The stock service also takes the orders, and so runs the saga. */
+export const NAMES = ['stock', 'payment', 'shipping'] as const
+export type Name = (typeof NAMES)[number]
 
 /** A balance is the items of a product, the cents of a customer, or the parcels that a route can take. */
 export async function install(databaseUrl: string) {
@@ -31,16 +26,17 @@ function beLate({ type, time, data }: Message, _context: unknown, next: () => Pr
   return next()
 }
 
-/** One of the three services, with its relay beside it. */
+/** One of the three services. */
 export function createService(source: Name, databaseUrl: string, amqpUrl: string, exchange = 'checkout') {
   const pool = createPool(databaseUrl, { max: 20 })
-  const tandem = createTandem({ db: fromPg(pool), source, amqpUrl, exchange, middleware: beLate })
+  const tandem = createTandem({
+    db: fromPg(pool),
+    source,
+    amqpUrl,
+    exchange,
+    relay: true,
+    middleware: beLate,
+  })
   participants[source](tandem)
-  const relay = createRelay({ pool, amqpUrl, topology: topologyOf(source, exchange) })
-  return {
-    pool,
-    tandem,
-    start: () => Promise.all([tandem.start(), relay.start()]),
-    stop: () => Promise.all([tandem.stop(), relay.stop()]),
-  }
+  return { pool, tandem }
 }

@@ -51,7 +51,7 @@ test('the example shows each ending, and an operator settles the stuck one from 
     new RegExp(`^DATABASE.*\nstock +checkout +${id} +stuck +payment .*\n$`),
   )
   expect((await tandem('saga', 'show', id)).stdout).toMatch(
-    /^stock +done .*\npayment +undoing .*\nshipping +failed /m,
+    /^stock +done .*\npayment +undo failing .*\nshipping +failed /m,
   )
   expect((await tandem('trace', id)).stdout).toMatch(
     /payment.refund .*\(payment inbox\) is waiting for an operator/,
@@ -82,12 +82,15 @@ test('the example shows each ending, and an operator settles the stuck one from 
   await page.getByRole('link', { name: 'See which' }).click()
   await page.getByRole('link', { name: id }).click()
   await page.getByText('Saga checkout is stuck at step payment').waitFor()
-  expect(await page.locator('.steps .badge').allTextContents()).toEqual(['done', 'undoing', 'failed'])
+  expect(await page.locator('.steps .badge').allTextContents()).toEqual(['done', 'undo failing', 'failed'])
+  await page.getByText('Waiting for an operator, since it is parked').waitFor()
   await page.getByRole('button', { name: 'Retry' }).click()
   await page.getByLabel('Your name').fill('on-call')
   await page.keyboard.press('Enter')
   await page.getByText('Saga checkout is undone').waitFor()
-  expect(await page.locator('.steps .badge').allTextContents()).toEqual(['undone', 'undone', 'failed'])
+  await expect
+    .poll(() => page.locator('.steps .badge').allTextContents(), { timeout: 30_000 })
+    .toEqual(['undone', 'undone', 'failed'])
 
   // The late booking and its cancellation have yet to land.
   const moved = (name) =>

@@ -5,6 +5,6 @@ import { createService } from '../dist/service.js'
 const [name, databaseUrl, amqpUrl] = process.argv.slice(2)
 const service = createService(name, databaseUrl, amqpUrl)
 if (name === 'stock') addCheckout(service.tandem)
-process.on('SIGTERM', () => service.stop().then(() => process.exit()))
-await service.start()
+process.on('SIGTERM', () => service.tandem.stop().then(() => process.exit()))
+await service.tandem.start()
 console.log('started')

@@ -23,7 +23,7 @@ import { WelcomeService } from './welcome.service'
         amqpUrl: process.env.AMQP_URL,
         exchange: process.env.AMQP_EXCHANGE,
         migrate: true,
-        relay: { subscriptions: [{ name: 'welcome', types: ['user.created'] }] },
+        relay: true,
       }),
     }),
   ],

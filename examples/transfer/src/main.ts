@@ -2,14 +2,12 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
 import { install } from './install.ts'
 import { northBank } from './north.ts'
-import { relayOf } from './relays.ts'
 import { southBank } from './south.ts'
 
 await install()
 const north = northBank()
 const south = southBank()
-const parts = [north.tandem, south.tandem, relayOf('north'), relayOf('south')]
-await Promise.all(parts.map((part) => part.start()))
+await Promise.all([north.tandem.start(), south.tandem.start()])
 
 await north.pool.query(`insert into accounts values ('payer', 10000) on conflict do nothing`)
 await south.pool.query(
@@ -23,5 +21,5 @@ const cents = async ({ pool }: typeof north | typeof south): Promise<number> =>
 while ((await cents(north)) + (await cents(south)) < 10000) await setTimeout(50)
 console.log(`north: ${await cents(north)}, south: ${await cents(south)}`)
 
-await Promise.all(parts.map((part) => part.stop()))
+await Promise.all([north.tandem.stop(), south.tandem.stop()])
 process.exit()

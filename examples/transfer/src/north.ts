@@ -7,7 +7,7 @@ import { broker, databaseUrls } from './settings.ts'
 export function northBank() {
   const pool = createPool(databaseUrls.north)
   const prisma = new PrismaClient({ adapter: new PrismaPg(pool) })
-  const tandem = createTandem({ db: fromPrisma(prisma, pool), source: 'north', ...broker })
+  const tandem = createTandem({ db: fromPrisma(prisma, pool), source: 'north', relay: true, ...broker })
 
   const send = (transfer: DataOf<typeof TransferSent>) =>
     tandem.transaction(async (tx, { enqueue }) => {
@@ -21,7 +21,7 @@ export function northBank() {
       await tx.transfer.create({ data: transfer })
     })
 
-  tandem.subscription('north', { fuse: true }).on(TransferReturned, {
+  tandem.subscription('north').on(TransferReturned, {
     async handle({ data }, { tx }) {
       await tx.account.update({ where: { id: data.from }, data: { cents: { increment: data.cents } } })
       await tx.transfer.update({ where: { id: data.id }, data: { refunded: true } })

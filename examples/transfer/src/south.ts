@@ -4,9 +4,9 @@ import { broker, databaseUrls } from './settings.ts'
 
 export function southBank() {
   const pool = createPool(databaseUrls.south)
-  const tandem = createTandem({ db: fromPg(pool), source: 'south', ...broker })
+  const tandem = createTandem({ db: fromPg(pool), source: 'south', relay: true, ...broker })
 
-  tandem.subscription('south', { fuse: true }).on(TransferSent, {
+  tandem.subscription('south').on(TransferSent, {
     retry: exponential({ retries: 5 }),
     async handle({ data }, { tx }) {
       const credit = 'update accounts set cents = cents + $2 where id = $1 and not closed'

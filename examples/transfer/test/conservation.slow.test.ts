@@ -37,7 +37,7 @@ test('5,000 transfers conserve every cent, with each process killed on the way',
   const file = join(folder, 'transfers.json')
   await writeFile(file, JSON.stringify(transfers))
 
-  const parts = ['south', 'north', 'north-relay', 'south-relay']
+  const parts = ['south', 'north']
   const start = (part) => startChild(process.execPath, [RUN_PART, part, file], { env, stdio: 'ignore' })
   const children = await Promise.all(parts.map(start))
   onTestFinished(async () => {
@@ -46,7 +46,7 @@ test('5,000 transfers conserve every cent, with each process killed on the way',
   })
   const patiently = { timeoutMs: 200_000, everyMs: 200 }
   for (const [at, part] of parts.entries()) {
-    await until(async () => (await count(south, 'tandem.inbox')) > 500 * (at + 1), patiently)
+    await until(async () => (await count(south, 'tandem.inbox')) > 1000 * (at + 1), patiently)
     expect(children[at].running).toBe(true)
     await children[at].kill()
     children[at] = await start(part)

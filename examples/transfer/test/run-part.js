@@ -26,6 +26,4 @@ if (part === 'install') {
     }
   }
   await Promise.all(Array.from({ length: 4 }, sender))
-} else {
-  await (await load('relays')).relayOf(part.replace('-relay', '')).start()
 }

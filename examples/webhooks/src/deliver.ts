@@ -1,17 +1,18 @@
 import { type Message, Rejection, Setback, Unavailable } from '@tandem/outbox'
-import { sign } from './signature.ts'
+import { Webhook } from 'standardwebhooks'
 
 const REQUEST_TIMEOUT_MS = 2000
 
 export interface Endpoint {
   url: string
+  /** As Standard Webhooks has it: `whsec_`, and then the key in base64. */
   secret: string
 }
 
 /** Makes one request, and turns each way in which it can fail into what Tandem should do next. */
 export async function deliver({ id, data }: Message, { url, secret }: Endpoint, signal: AbortSignal) {
   const body = JSON.stringify(data)
-  const timestamp = `${Math.floor(Date.now() / 1000)}`
+  const now = new Date()
   const giveUp = new AbortController()
   const timer = setTimeout(() => giveUp.abort(new Error('No answer in time')), REQUEST_TIMEOUT_MS)
   const response = await fetch(url, {
@@ -22,8 +23,8 @@ export async function deliver({ id, data }: Message, { url, secret }: Endpoint, 
     headers: {
       'content-type': 'application/json',
       'webhook-id': id, // The same on every repeat: the receiver's idempotency key.
-      'webhook-timestamp': timestamp,
-      'webhook-signature': sign(secret, id, timestamp, body),
+      'webhook-timestamp': `${Math.floor(now.getTime() / 1000)}`,
+      'webhook-signature': new Webhook(secret).sign(id, now, body),
     },
   })
     .catch((cause) => Promise.reject(new Unavailable('The endpoint cannot be reached', { cause })))

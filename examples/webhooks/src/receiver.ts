@@ -1,9 +1,8 @@
-import { timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
-import { createServer } from 'node:http'
+import { createServer, type IncomingHttpHeaders } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { sign } from './signature.ts'
+import { Webhook } from 'standardwebhooks'
 
 export type Answer = 'accepted' | 'failed' | 'busy' | 'hung' | 'over the limit' | 'forged'
 
@@ -19,6 +18,17 @@ const STATUS = { accepted: 204, failed: 500, busy: 429, 'over the limit': 429, f
 /** Every customer's endpoint, on a bad day. It enforces a limit, and now and then fails, asks for a pause or hangs. */
 export async function startReceiver(secret: string, limit: { max: number; perMs: number }) {
   const arrivals: Arrival[] = []
+  const webhook = new Webhook(secret)
+
+  /** Also refuses a request that is over five minutes old, which somebody may have recorded and sent again. */
+  function isGenuine(body: string, headers: IncomingHttpHeaders): boolean {
+    try {
+      webhook.verify(body, headers as Record<string, string>)
+      return true
+    } catch {
+      return false
+    }
+  }
 
   function answerTo(customer: string, atMs: number): Answer {
     if (atMs - (arrivals.at(-limit.max)?.atMs ?? -Infinity) < limit.perMs) return 'over the limit'
@@ -31,10 +41,7 @@ export async function startReceiver(secret: string, limit: { max: number; perMs:
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => undefined)
     if (body === undefined) return
-    const header = (name: string) => `${request.headers[`webhook-${name}`]}`
-    const expected = Buffer.from(sign(secret, header('id'), header('timestamp'), body))
-    const given = Buffer.from(header('signature'))
-    const genuine = given.length === expected.length && timingSafeEqual(given, expected)
+    const genuine = isGenuine(body, request.headers)
     const { customer = '', invoice = 0 } = genuine ? JSON.parse(body) : {}
     const atMs = performance.now()
     const answer = genuine ? answerTo(customer, atMs) : 'forged'

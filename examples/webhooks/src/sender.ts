@@ -1,12 +1,4 @@
-import {
-  createPool,
-  createRelay,
-  createTandem,
-  defineEvent,
-  fromPg,
-  migrate,
-  Unavailable,
-} from '@tandem/outbox'
+import { createPool, createTandem, defineEvent, fromPg, migrate, Unavailable } from '@tandem/outbox'
 import { z } from 'zod'
 import { deliver, type Endpoint } from './deliver.ts'
 
@@ -21,15 +13,9 @@ export const InvoicePaid = defineEvent(
 )
 
 export const pool = createPool(DATABASE_URL, { max: 3 })
-export const tandem = createTandem({ db: fromPg(pool), source: 'billing', amqpUrl, exchange })
-const topology = {
-  source: 'billing',
-  exchange,
-  subscriptions: [{ name: 'webhooks', types: [InvoicePaid.type] }],
-}
-export const relay = createRelay({ pool, amqpUrl, topology })
+export const tandem = createTandem({ db: fromPg(pool), source: 'billing', amqpUrl, exchange, relay: true })
 
-tandem.subscription('webhooks', { fuse: true, rateLimit: RATE_LIMIT }).on(InvoicePaid, {
+tandem.subscription('webhooks', { rateLimit: RATE_LIMIT }).on(InvoicePaid, {
   transaction: false,
   maxUnavailableMs: 24 * 3_600_000,
   async handle(message, { signal }) {

@@ -1,8 +1,8 @@
 // The sender as a process that a test can kill.
-import { install, relay, tandem } from '../dist/sender.js'
+import { install, tandem } from '../dist/sender.js'
 
 if (process.argv[2] === 'install') {
   await install()
   process.exit()
 }
-await Promise.all([tandem.start(), relay.start()])
+await tandem.start()

@@ -23,11 +23,12 @@ test('the example runs to its end', async () => {
 test('two replicas deliver 5,000 webhooks through kills, in order, under the limit and past a dead endpoint', async () => {
   const env = await createEnv()
   const sql = (text, ...values) => queryOnce(env.DATABASE_URL, text, values)
-  const { url, arrivals, close } = await startReceiver('secret', { max: 200, perMs: 1000 })
+  const secret = `whsec_${Buffer.alloc(24, 7).toString('base64')}`
+  const { url, arrivals, close } = await startReceiver(secret, { max: 200, perMs: 1000 })
   onTestFinished(close)
   await run(env, path('replica.js'), 'install')
   const customers = ['dead', ...Array.from({ length: 250 }, (_, n) => `c${n}`)]
-  await sql(`insert into endpoints select unnest($1::text[]), $2, 'secret'`, customers, url)
+  await sql(`insert into endpoints select unnest($1::text[]), $2, $3`, customers, url, secret)
   await sql(`select count(tandem.enqueue('invoice.paid', customer, to_jsonb(paid)))
              from (select customer, invoice from endpoints, generate_series(1, 20) invoice order by invoice) paid`)
 

@@ -1,3 +1,4 @@
+import { UserId } from '@tandem/shop'
 import { Amount, Identifier } from '@tandem/shop/events'
 import { type Static, Type } from 'typebox'
 import { newOrders } from './examples.ts'
@@ -15,7 +16,7 @@ const Item = Type.Object(
 
 export const NewOrder = Type.Object(
   {
-    userId: Identifier,
+    userId: UserId,
     items: Type.Array(Item, { minItems: 1, maxItems: 2000 }),
     redeemPoints: Type.Integer({
       minimum: 0,

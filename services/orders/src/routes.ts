@@ -3,9 +3,11 @@ import { type App, awaitRoom, pageParameters, traceparentOf } from '@tandem/serv
 import { PageOf, problems, takeTurns } from '@tandem/shop'
 import { Identifier } from '@tandem/shop/events'
 import { Type } from 'typebox'
+import { createAwaitOutcome, MAX_WAIT_SECONDS } from './await-outcome.ts'
 import { cancelOrder, payOrder } from './decide-payment.ts'
 import { orders } from './examples.ts'
 import type { Prisma, PrismaClient } from './generated/client.ts'
+import { IdempotencyKey, unquoteIdempotencyKey } from './idempotency-key.ts'
 import { NewOrder, Order, Status, toOrder } from './order.ts'
 import { createPlaceOrder } from './place-order.ts'
 import { findOrder, listOrders } from './read-orders.ts'
@@ -18,13 +20,13 @@ const params = Type.Object({
 
 const orderLike = (example: object) => ({ ...Order, example })
 
-const IdempotencyKey = Type.String({
-  minLength: 1,
-  maxLength: 255,
-  description: 'Makes a retry safe: the same key and content give the same order',
+const Prefer = Type.String({
+  description: `With \`wait=5\`, the answer waits up to 5 seconds for the order to be completed or cancelled. At most ${MAX_WAIT_SECONDS}`,
+  examples: ['wait=5'],
 })
 
 const createdHeaders = {
+  'Preference-Applied': Type.String({ description: 'The wait that was granted' }),
   Location: Type.String({ description: "The order's path" }),
   'Idempotent-Replayed': Type.String({ description: '`true` when an earlier request made the order' }),
 }
@@ -36,13 +38,18 @@ export function addRoutes(
   settings: Settings,
 ): void {
   const placeOrder = createPlaceOrder(prisma, tandem, settings)
+  const awaitOutcome = createAwaitOutcome(prisma, tandem)
   app.post(
     '/orders',
     {
+      preValidation: unquoteIdempotencyKey,
       schema: {
         operationId: 'placeOrder',
         summary: 'Place an order',
-        headers: Type.Object({ 'idempotency-key': Type.Optional(IdempotencyKey) }),
+        headers: Type.Object({
+          'idempotency-key': Type.Optional(IdempotencyKey),
+          prefer: Type.Optional(Prefer),
+        }),
         body: NewOrder,
         response: {
           201: Type.Object(Order.properties, {
@@ -59,7 +66,7 @@ export function addRoutes(
       const { order, replayed } = await placeOrder(request.body, key, traceparentOf(request))
       if (replayed) reply.header('idempotent-replayed', 'true')
       reply.code(201).header('location', `/orders/${order.id}`)
-      return order
+      return awaitOutcome(order, request.headers.prefer, reply)
     },
   )
 

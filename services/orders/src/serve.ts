@@ -31,7 +31,7 @@ export async function serve(env = process.env): Promise<void> {
   const retry = fixed({ retries: settings.RETRY_MAX, delayMs: settings.RETRY_DELAY_MS })
   const concurrency = Math.ceil(settings.DATABASE_POOL_SIZE / 3) // the rest of the pool is for the API
   tandem // Neither reply has a compensation, so one that keeps failing is parked.
-    .subscription('orders', { concurrency, fuse: true, shareCommits: true })
+    .subscription('orders', { concurrency, shareCommits: true })
     .on(PointsApplied, { retry, handle: completeOrder, handleBatch: completeOrdersBatch })
     .on(PointsFailed, { retry, handle: failOrder })
   checkPayments(tandem, settings)

@@ -1,6 +1,5 @@
 import { type App, pageParameters } from '@tandem/service'
-import { PageOf, problems, takeTurns } from '@tandem/shop'
-import { Identifier } from '@tandem/shop/events'
+import { PageOf, problems, takeTurns, UserId } from '@tandem/shop'
 import { Type } from 'typebox'
 import { EntryKind, type PrismaClient, UserStatus } from './generated/client.ts'
 import { getUser, listLedger, setStatus } from './users.ts'
@@ -65,7 +64,7 @@ export function addRoutes(app: App, prisma: PrismaClient): void {
       schema: {
         operationId: 'setUserStatus',
         summary: 'Freeze or unfreeze a user, creating them if need be',
-        params: Type.Object({ id: Type.String({ ...Identifier, examples: ['u1'] }) }),
+        params: Type.Object({ id: Type.String({ ...UserId, examples: ['u1'] }) }),
         body: Type.Object(
           { status: Status },
           { additionalProperties: false, examples: [{ status: 'active' }] },

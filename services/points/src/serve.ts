@@ -41,7 +41,7 @@ export async function serve(env = process.env): Promise<void> {
   const retry = fixed({ retries: settings.RETRY_MAX, delayMs: settings.RETRY_DELAY_MS })
   const concurrency = Math.ceil(settings.DATABASE_POOL_SIZE / 3) // the rest of the pool is for the API
   tandem
-    .subscription('points', { concurrency, fuse: true, shareCommits: true })
+    .subscription('points', { concurrency, shareCommits: true })
     .on(OrderPlaced, { retry, handle: applyOrder, handleBatch: applyOrdersBatch, compensate: reportFailure })
     .on(OrderRefunded, { retry, handle: undoOrder }) // no compensation, so it parks
   measureBacklog(registry, database.metricsPool)
@@ -52,7 +52,11 @@ export async function serve(env = process.env): Promise<void> {
 
   await run({
     start: () => database.assertMigrated(MIGRATIONS).then(() => tandem.start()),
-    needs: { database: database.isWritable, broker: () => tandem.health().broker },
+    needs: {
+      database: database.isWritable,
+      broker: () => tandem.health().broker,
+      receipts: () => !tandem.health().streamError,
+    },
     stop: () => tandem.stop(),
     close: database.close,
   })

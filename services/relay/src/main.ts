@@ -2,6 +2,5 @@ import { parseArgs } from 'node:util'
 import { runMain } from '@tandem/service'
 import { serve } from './serve.ts'
 
-await runMain(() =>
-  serve(process.env, parseArgs({ options: { topology: { type: 'string' } } }).values.topology),
-)
+const options = { source: { type: 'string' }, topology: { type: 'string' } } as const
+await runMain(() => serve(process.env, parseArgs({ options }).values))

@@ -1,4 +1,4 @@
-import { createRelay } from '@tandem/outbox'
+import { createRelay, defineTopology, type Topology } from '@tandem/outbox'
 import { measureBacklog, measureRelay, observeMessages } from '@tandem/outbox/prometheus'
 import {
   brokerOptions,
@@ -14,12 +14,30 @@ import {
 
 const PIPELINE_KEYS = setting.withDefault(setting.oneOf('true', 'false'), 'false')
 
+/** The command's flags. They take the place of `TANDEM_SOURCE` and `TOPOLOGY_FILE`. */
+export interface RelayFlags {
+  source?: string | undefined
+  topology?: string | undefined
+}
+
+async function chooseTopology(env: NodeJS.ProcessEnv, flags: RelayFlags): Promise<Topology> {
+  const { source, topology: file } =
+    flags.source || flags.topology ? flags : { source: env.TANDEM_SOURCE, topology: env.TOPOLOGY_FILE }
+  if (source && file)
+    throw new StartupError('Give the relay a source or a topology file, which has one, but not both')
+  if (file) return readTopologyFile(file)
+  if (!source) throw new StartupError('The relay needs a source: give --source NAME, or --topology FILE')
+  try {
+    return defineTopology({ source, ...(env.AMQP_EXCHANGE && { exchange: env.AMQP_EXCHANGE }) })
+  } catch (cause) {
+    throw new StartupError(`Cannot use that source and AMQP_EXCHANGE: ${(cause as Error).message}`, { cause })
+  }
+}
+
 /** Publishes one database's outbox until SIGINT or SIGTERM. */
-export async function serve(env = process.env, topologyFile = env.TOPOLOGY_FILE): Promise<void> {
+export async function serve(env = process.env, flags: RelayFlags = {}): Promise<void> {
   const settings = readSettings({ ...httpSettings(3003), ...connectionSettings, PIPELINE_KEYS }, env)
-  if (!topologyFile)
-    throw new StartupError('The relay needs a topology: give --topology FILE, or set TOPOLOGY_FILE')
-  const topology = await readTopologyFile(topologyFile)
+  const topology = await chooseTopology(env, flags)
   const name = `${topology.source}-relay`
   const { logger, registry, run } = await createService({ name, env, settings, token: null })
 
@@ -42,6 +60,7 @@ export async function serve(env = process.env, topologyFile = env.TOPOLOGY_FILE)
       database: database.isWritable,
       broker: () => relay.health().broker,
       queues: () => relay.health().refusedQueues.length === 0,
+      receipts: () => !relay.health().streamError,
     },
     stop: () => relay.stop(),
     close: database.close,

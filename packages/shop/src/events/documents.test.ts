@@ -3,18 +3,15 @@ import { Parser } from '@asyncapi/parser'
 import { parseTopology, TopologySchema } from '@tandem/outbox'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, test } from 'vitest'
-import { asyncApiDocument } from './asyncapi.ts'
 import { ordersTopology, pointsTopology } from './topologies.ts'
 
-// After a change to an event or to the topology's form, `pnpm vitest run packages/shop -u` rewrites the files.
+// After a change to the topology's form, `pnpm vitest run packages/shop -u` rewrites its file.
 const asFile = (document) => `${JSON.stringify(document, null, 2)}\n`
 
-test('the published AsyncAPI document is current', async () => {
-  await expect(asFile(asyncApiDocument())).toMatchFileSnapshot('../../../../docs/schemas/asyncapi.json')
-})
-
+// test/e2e/contracts.test.ts keeps this document equal to what `tandem events --asyncapi` prints.
 test('the official parser accepts the AsyncAPI document, and finds every event in it', async () => {
-  const { document, diagnostics } = await new Parser().parse(asFile(asyncApiDocument()))
+  const text = readFileSync(new URL('../../../../docs/schemas/asyncapi.json', import.meta.url), 'utf8')
+  const { document, diagnostics } = await new Parser().parse(text)
   expect(diagnostics.filter(({ severity }) => severity === 0)).toEqual([])
   const names = document
     .components()
@@ -22,9 +19,9 @@ test('the official parser accepts the AsyncAPI document, and finds every event i
     .all()
     .map((message) => message.name())
   expect(names).toEqual([
+    'order.cancelled',
     'order.placed',
     'order.refunded',
-    'order.cancelled',
     'points.applied',
     'points.failed',
   ])
@@ -38,11 +35,11 @@ test('the published schema of the topology file is current, and judges topologie
 })
 
 test("the manual's topology with a payment system is the shipped one, plus that subscription", () => {
-  const manual = readFileSync(new URL('../../../../docs/api.md', import.meta.url), 'utf8')
+  const manual = readFileSync(new URL('../../README.md', import.meta.url), 'utf8')
   const example = /### Adding a payment system.*?```json(.*?)```/s.exec(manual)[1]
   expect(parseTopology(example)).toEqual({
     ...ordersTopology,
-    subscriptions: [...ordersTopology.subscriptions, { name: 'payments', types: ['order.cancelled'] }],
+    subscriptions: [{ name: 'payments', types: ['order.cancelled'], foreign: true }],
     unsubscribedTypes: [],
   })
 })

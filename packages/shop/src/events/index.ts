@@ -8,4 +8,4 @@ export {
   PointsApplied,
   PointsFailed,
 } from './events.ts'
-export { ordersTopology, pointsTopology } from './topologies.ts'
+export { ordersTopology, pointsTopology, withQueues } from './topologies.ts'

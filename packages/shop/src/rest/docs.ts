@@ -3,6 +3,20 @@ import type { Addresses } from './addresses.ts'
 import { ProblemSchema } from './problems.ts'
 import { describeTour } from './tour.ts'
 
+/** The plugin's page has no viewport, so a phone would draw it at a desktop's width. */
+const PHONE_VIEWPORT = `document.head.append(Object.assign(document.createElement('meta'), {
+  name: 'viewport', content: 'width=device-width, initial-scale=1' }))`
+
+/** Wide tables scroll by themselves, code covers no line beside its own, and the labels that either theme leaves faint get a colour that can be read. */
+const READABLE = `
+.swagger-ui .table-container, .swagger-ui .responses-inner { overflow-x: auto }
+.swagger-ui :is(.markdown, .renderedMarkdown) code { padding: 0 4px }
+.swagger-ui table.headers :is(th, td) { padding-right: 8px }
+html:not(.dark-mode) .swagger-ui .info .title small.version-stamp { background: #4a7a00 }
+html:not(.dark-mode) .swagger-ui .btn.cancel { color: #c62828 }
+html.dark-mode .swagger-ui :is(.examples-select__section-label, table.headers td) { color: #e4e6e6 }
+`
+
 /** Serves /openapi.json and Swagger UI at /docs, for the routes added after this. Neither needs the token. */
 export async function serveDocs(
   app: App,
@@ -38,8 +52,13 @@ export async function serveDocs(
     docs.get('/openapi.json', { schema: { hide: true } }, () => app.swagger())
     await docs.register(import('@fastify/swagger-ui'), {
       routePrefix: '/docs',
-      theme: { title: info.title },
-      uiConfig: { deepLinking: true, tryItOutEnabled: true },
+      theme: {
+        title: info.title,
+        js: [{ filename: 'phone.js', content: PHONE_VIEWPORT }],
+        css: [{ filename: 'readable.css', content: READABLE }],
+      },
+      // Each step of the tour opens a new tab, which would ask for the token again.
+      uiConfig: { deepLinking: true, tryItOutEnabled: true, persistAuthorization: true },
     })
   })
 }
