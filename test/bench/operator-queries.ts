@@ -5,7 +5,16 @@ import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createPool, migrate } from '@tandem/outbox'
-import { createAdmin, history, readBacklog, trace } from '@tandem/outbox/admin'
+import {
+  createAdmin,
+  erase,
+  history,
+  listEvents,
+  readBacklog,
+  readStreams,
+  sagaStatuses,
+  trace,
+} from '@tandem/outbox/admin'
 import { findFreePorts, startPostgres } from '@tandem/servers'
 import { createDatabase, queryOnce } from '../support/database.ts'
 import { idOf, MANY, STATES, statementsToLoad } from './operator-rows.ts'
@@ -17,6 +26,7 @@ const PATIENT = { statementTimeoutMs: 600_000, lockTimeoutMs: 600_000 }
 
 /** As the console asks. */
 const AT_ONCE = { maxAgeMs: 60_000, wait: false }
+const DRY_RUN = { actor: 'bench', dryRun: true }
 
 async function measure(pool) {
   const database = { name: 'bench', pool }
@@ -60,10 +70,19 @@ async function measure(pool) {
       () => trace([database], id).then(({ found }) => found || Promise.reject(new Error('No trace'))),
     ],
     ['show', () => admin.show('inbox', id)],
+    ['subscribers', () => readStreams(pool)],
+    ['events', () => listEvents([database])],
+    ['read models', () => admin.readModels()],
+    ['erase a key, dry run', () => erase([database], { key: 'user-77' }, DRY_RUN)],
+    ['erase a conversation, dry run', () => erase([database], { correlationId: id }, DRY_RUN)],
+    ['sagas: newest', () => admin.sagas()],
+    ...sagaStatuses.map((status) => [`sagas: status ${status}`, () => admin.sagas({ status })]),
+    ['sagas: one', () => admin.saga('checkout', id)],
     ...pages,
   ]
   const counts = [
     ['exact backlog (no page waits for it)', () => readBacklog(pool), 1],
+    ['retire a subscriber, dry run (no page waits for it)', () => admin.retire('billing', DRY_RUN), 1],
     ['exact parked groups (no page waits for it)', () => admin.parked(), 1],
   ]
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { expect, inject, onTestFinished, test } from 'vitest'
+import { ANALYZE } from '../support/database.ts'
 import { startJournal } from '../support/journal-rig.ts'
 import { readQueues } from '../support/queues.ts'
 import { startServices } from '../support/services.ts'
@@ -39,8 +40,10 @@ test('with statistics that say the tables are empty, 50,000 messages drain in ba
   const journal = await startJournal()
   await journal.db.query(`
     alter table tandem.outbox set (autovacuum_enabled = off);
-    alter table tandem.inbox set (autovacuum_enabled = off);
-    analyze`)
+    alter table tandem.inbox_messages set (autovacuum_enabled = off);
+    alter table tandem.inbox_outcomes set (autovacuum_enabled = off);
+    alter table tandem.inbox_lanes set (autovacuum_enabled = off);
+    ${ANALYZE}`)
   const sizes = await startBatchWorker(journal)
   await sendThousands(journal, 50)
   await journal.startRelay()
@@ -58,6 +61,10 @@ test(`with a backlog of ${BACKLOG} messages, relay and consumer each stay under 
   const amqpUrl = inject('amqpUrl')
   const services = await startServices({ databaseUrl: inject('databaseUrl'), amqpUrl, roles: [] })
   onTestFinished(() => services.stop(), 120_000)
+  // The two must have met: what is sent before that comes by a resend, for which the relay has to run.
+  const pair = await Promise.all([services.start('points'), services.start('orders-relay')])
+  await until(async () => (await services.ordersDb.query('select from tandem.subscribers')).rowCount)
+  await Promise.all(pair.map((started) => started.stop()))
   await services.ordersDb.query(`
     insert into tandem.outbox (message_id, type, key, data, size_bytes)
     select id, 'order.placed', key, data, length(data::text)

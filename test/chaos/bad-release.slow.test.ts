@@ -2,16 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { brokenRelease, isInThird } from '../support/bad-releases.ts'
 import { assertClean } from '../support/checker.ts'
+import { USUAL_RETRIES } from '../support/shop-rig.ts'
 import { shopForTest } from '../support/shop-suite.ts'
 import { until } from '../support/until.ts'
 
-/** The shop's own policy, of 10 retries a second apart. */
-const DEFAULT_POLICY = { RETRY_MAX: undefined, RETRY_DELAY_MS: undefined }
 const PAST_THE_BUDGET = `blown_at < now() - interval '12 seconds'`
 const PROBES_UNTIL_FULL_BACKOFF = 4
 
 test('a broken points service cancels no order, and its fix needs no operator', async () => {
-  const shop = await shopForTest({ env: DEFAULT_POLICY })
+  const shop = await shopForTest({ env: USUAL_RETRIES })
   const { customers, ordersDb, pointsDb } = shop
   const points = shop.first('points')
   const deploy = (release) => points.restart(release).then(() => points.ready())
@@ -45,7 +44,7 @@ test('a broken points service cancels no order, and its fix needs no operator', 
   }
 
   await deploy(brokenRelease('points', 'a plain Error', 'all'))
-  const all = await orderUntilFuse('all', PAST_THE_BUDGET)
+  const all = await orderUntilFuse('all', `blown_at < now() - interval '2 seconds'`)
   expect(await countOf('placed', all)).toBe(all.length)
   await Promise.all([deploy(), afterFix('A plain Error for all', all)])
 

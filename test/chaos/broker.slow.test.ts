@@ -26,7 +26,7 @@ async function killConsumer25Times(amqpUrl) {
   // With the inbox locked, the consumer can store nothing, and so acknowledges nothing.
   const locker = await journal.db.connect()
   try {
-    await locker.query('begin; lock table tandem.inbox')
+    await locker.query('begin; lock table tandem.inbox_messages in exclusive mode')
     for (let kills = 0; kills < 25; kills++) {
       const consumer = await journal.spawn('worker')
       await queueBecomes(0, 1)

@@ -33,9 +33,10 @@ const SET_UP = `
   create trigger meet_bug before insert on moves for each row execute function meet_bug();
   create trigger meet_bug before update on orders for each row execute function meet_bug()`
 
+// An order that is placed again after a restore has the same message id, so its saga sends the same commands.
 const PLACE = `
   with placed as (insert into orders (id) values ($1) on conflict do nothing returning id)
-  select tandem.enqueue('order.placed', null, $2) from placed, generate_series(1, $3)`
+  select tandem.enqueue('order.placed', $1, $2, $1 || '-' || copy) from placed, generate_series(1, $3) copy`
 
 /** Checkouts against two of each service, under random faults. Prints the counts; true when all are 0 and every ending was met. */
 export async function checkoutRun(options: RunOptions): Promise<boolean> {
@@ -69,13 +70,19 @@ export async function checkoutRun(options: RunOptions): Promise<boolean> {
       ...STEPS.map((name) => ({ name, role: name, type: COMMANDS[name] })),
       { name: 'checkout', role: 'stock', type: 'payment.charged' },
     ]
+    const orders = []
+    const place = (order) => rows('stock', PLACE, order.id, order, order.copies)
+    let restores = 0
+    async function placeLostOrders() {
+      restores++
+      const kept = new Set((await rows('stock', 'select id from orders')).map(({ id }) => id))
+      for (const order of orders.filter(({ id }) => !kept.has(id))) await place(order)
+    }
+    const ofSaga = { url: urls.stock, roles: ['stock'], redo: placeLostOrders }
+    const restorables = [{ url: urls.payment, roles: ['payment'] }, ofSaga, ofSaga, ofSaga]
     const draw = {
       O: () => drawFault(random, members, servers),
-      L: createLosses(
-        random,
-        { exchange: 'checkout', all, subscriptions, restorable: { url: urls.payment, roles: ['payment'] } },
-        servers,
-      ),
+      L: createLosses(random, { exchange: 'checkout', all, subscriptions, restorables }, servers),
       R() {
         const [step, ms] = [random.pick(STEPS), random.between(1000, 4000)]
         const strike = () =>
@@ -86,7 +93,6 @@ export async function checkoutRun(options: RunOptions): Promise<boolean> {
       },
     }
 
-    const orders = []
     const customers = seededRandom(`customers of ${options.seed}`)
     await inRounds({ ...options, random, draw, countOpen }, async (mayOrder) => {
       while (await mayOrder()) {
@@ -94,7 +100,7 @@ export async function checkoutRun(options: RunOptions): Promise<boolean> {
         while (orders.length % 50 === 0 && (await countOpen()) > MAX_OPEN) await sleep(200)
         const order = drawOrder(customers, `order-${orders.length}`)
         orders.push(order)
-        await rows('stock', PLACE, order.id, order, customers.chance(0.03) ? 2 : 1)
+        await place(order)
       }
     })
     for (const { database, broker } of members) for (const proxy of [database, broker]) proxy.heal()
@@ -114,7 +120,7 @@ export async function checkoutRun(options: RunOptions): Promise<boolean> {
       `select split_part(outcome, ' as ', 1) as kind, count(*) from endings group by 1 order by 1`,
     )
     console.log(
-      `Seed ${options.seed}: ${orders.length} checkouts and ${options.faults} faults in ${elapsed()}`,
+      `Seed ${options.seed}: ${orders.length} checkouts and ${options.faults} faults in ${elapsed()}, with ${restores} restores of the saga's database`,
     )
     console.log(
       [...kinds.map(({ kind, count }) => `  ${kind}: ${count}`), formatViolations(violations)].join('\n'),
@@ -149,6 +155,7 @@ function drawOrder(random, id) {
     address,
     late,
     failsAt,
+    copies: random.chance(0.03) ? 2 : 1,
   }
 }
 

@@ -17,6 +17,7 @@ async function failIn(journal, ways, options) {
   await journal.startRelay()
   await journal.startWorker({
     retries: 2,
+    fuse: false, // They fail together, and so would wait.
     afterWrite: ({ data }, context) => ways[data.note]?.(context),
     ...options,
   })

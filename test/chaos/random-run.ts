@@ -4,11 +4,14 @@ import { drawFault } from '../support/faults.ts'
 import { createLosses } from '../support/losses.ts'
 import { ownPostgres, ownRabbitmq } from '../support/own-servers.ts'
 import { seededRandom } from '../support/random.ts'
-import { startShop, TWO_OF_EACH } from '../support/shop-rig.ts'
+import { startShop, TWO_OF_EACH, USUAL_RETRIES } from '../support/shop-rig.ts'
 import { runTraffic } from '../support/traffic.ts'
+import { releaseInQuietHours } from './quiet-hours.ts'
 import { elapsed, inRounds, type RunOptions } from './rounds.ts'
 
 const SETTLE_MS = 180_000
+/** A run of this many has every kind of fault, and ends with bad releases in quiet hours. */
+const FAULTS_OF_A_FULL_RUN = 21
 
 /** Traffic against two of every process, under random faults. Prints the checker's counts; true when all are 0 and every release struck. */
 export async function randomRun(options: RunOptions): Promise<boolean> {
@@ -20,12 +23,16 @@ export async function randomRun(options: RunOptions): Promise<boolean> {
     databaseUrl: servers.postgres.url,
     amqpUrl: servers.rabbitmq.url,
     roles: TWO_OF_EACH,
-    env: { RETRY_MAX: '1' },
+    env: USUAL_RETRIES,
   })
   let clean = false
   try {
     const releases = createReleases(seededRandom(`releases of ${options.seed}`), shop)
     await orderAmidFaults(shop, servers, releases, options)
+    if (options.faults >= FAULTS_OF_A_FULL_RUN) {
+      await shop.settle(SETTLE_MS)
+      await releaseInQuietHours(shop, 4)
+    }
     const violations = await shop.finish(SETTLE_MS)
     const { orders } = shop.customers
     const [toPoints, toOrders] = await Promise.all([shop.ordersDb, shop.pointsDb].map(describeResends))
@@ -61,7 +68,7 @@ async function orderAmidFaults(shop, servers, releases, options: RunOptions) {
     all: shop.all,
     subscriptions: [points, points, { name: 'orders', role: 'orders', type: 'points.applied' }],
     // The orders database is spared: no message holds what it would lose.
-    restorable: { url: shop.services.pointsDatabaseUrl, roles: ['points', 'points-relay'] },
+    restorables: [{ url: shop.services.pointsDatabaseUrl, roles: ['points', 'points-relay'] }],
   }
   const draw = {
     R: releases.draw,

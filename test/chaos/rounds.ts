@@ -49,6 +49,7 @@ export async function inRounds(
       await until(hasCaughtUp, { timeoutMs: CATCH_UP_MS, everyMs: 200 }).catch(() => {})
       allowed = round * perRound
       while (begun < strikeAt && !abandoned) await sleep(10)
+      if (abandoned) return
       console.error(`${elapsed().padStart(6)}  fault ${round} of ${faults}, at order ${begun}: ${fault.name}`)
       overlap.begin(fault)
     }
@@ -56,7 +57,7 @@ export async function inRounds(
     await overlap.over()
   }
 
-  await Promise.all([traffic(mayOrder), strikeInRounds()]).finally(() => {
+  await Promise.race([overlap.failed, Promise.all([traffic(mayOrder), strikeInRounds()])]).finally(() => {
     abandoned = true
   })
 }

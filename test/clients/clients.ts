@@ -3,34 +3,42 @@ import { createPool, fromPg, fromPrisma } from '@tandem/outbox'
 import { fromDrizzle } from '@tandem/outbox/drizzle'
 import { fromKnex } from '@tandem/outbox/knex'
 import { fromKysely } from '@tandem/outbox/kysely'
+import { fromPostgres } from '@tandem/outbox/postgres'
 import { fromTypeOrm } from '@tandem/outbox/typeorm'
 import { sql as drizzleSql } from 'drizzle-orm'
 import { drizzle } from 'drizzle-orm/node-postgres'
+import { drizzle as drizzleOnPostgres } from 'drizzle-orm/postgres-js'
 import knex from 'knex'
 import { Kysely, sql as kyselySql, PostgresDialect } from 'kysely'
 import pg from 'pg'
-import oldestPg from 'pg-oldest'
+import postgres from 'postgres'
 import { DataSource } from 'typeorm'
+import { inject } from 'vitest'
 import { PrismaClient } from '../../examples/transfer/src/generated/client.ts'
 
 export const POOL_SIZE = 4
 
-const plainPool = (url, { Pool } = pg) => new Pool({ connectionString: url, max: POOL_SIZE })
+/** Prisma has a newer pg than our oldest. It would take a pool of that copy for settings, and connect to the default host. */
+export const WITH_PRISMA = !inject('oldest')
 
-/** Tandem is never given this one, so it needs the listeners that pg asks of any application. */
-function separatePool(url) {
-  const ignore = () => {}
-  return plainPool(url)
-    .on('error', ignore)
-    .on('connect', (client) => client.on('error', ignore))
-}
+const plainPool = (url) => new pg.Pool({ connectionString: url, max: POOL_SIZE })
+
+/** With a transform that renames columns. It prepares no statements, which PgBouncer would lose. */
+const connectPostgres = (url) =>
+  postgres(url, {
+    max: POOL_SIZE,
+    prepare: false,
+    transform: postgres.camel,
+    backoff: () => 0,
+    onnotice() {},
+  })
 
 const onPg = (pool) => ({
   db: fromPg(pool),
   outside: pool,
   run: async (tx, text) => (await tx.query(text)).rows,
-  async ownTransaction(work) {
-    const client = await pool.connect()
+  async transactionOf(lender, work) {
+    const client = await lender.connect()
     try {
       await client.query('begin')
       await work(client)
@@ -42,6 +50,7 @@ const onPg = (pool) => ({
       client.release()
     }
   },
+  hasNoNesting: true,
 })
 
 function onPrisma(pool, lender = pool) {
@@ -51,45 +60,65 @@ function onPrisma(pool, lender = pool) {
     outside: prisma,
     overtakes: true,
     run: (tx, text) => (/^select [^;]*$/.test(text) ? tx.$queryRawUnsafe(text) : tx.$executeRawUnsafe(text)),
-    ownTransaction: (work) => prisma.$transaction(work),
-    close: () => lender !== pool && lender.end(),
+    transactionOf: (client, work) => client.$transaction(work),
+    close: () => prisma.$disconnect(),
   }
 }
 
-function onKysely(pool, lender = pool) {
-  const kysely = new Kysely({ dialect: new PostgresDialect({ pool: lender }) })
-  return {
-    db: fromKysely(kysely, pool),
-    outside: kysely,
-    run: async (tx, text) => (await kyselySql.raw(text).execute(tx)).rows,
-    ownTransaction: (work) => kysely.transaction().execute(work),
-    close: () => lender !== pool && lender.end(),
-  }
-}
+const onDrizzle = (db, pool) => ({
+  db: fromDrizzle(db, pool),
+  outside: db,
+  run: (tx, text) => tx.execute(drizzleSql.raw(text)).then((result) => result.rows ?? [...result]),
+  transactionOf: (client, work) => client.transaction(work),
+})
 
 /**
- * Each client as the contract uses it. `run` sends SQL through a transaction, `ownTransaction` opens one as an
- * application does, and `outside` is in none. With `unseen`, Tandem cannot see the client's connections.
- * With `overtakes`, its COMMIT passes a statement that was not awaited.
+ * Each client as the contract uses it. `outside` is the application's client, `run` sends SQL through that or through
+ * a transaction, and `transactionOf` opens one as an application does. With `overtakes`, its COMMIT passes a
+ * statement that was not awaited. With `failsForAnyError`, its own transactions fail even for one that a savepoint undid.
  */
 export const clients = {
   pg: (url) => onPg(plainPool(url)),
   'pg from createPool': (url) => onPg(createPool(url, { max: POOL_SIZE })),
-  'pg 8.11': (url) => onPg(plainPool(url, oldestPg)),
-  Prisma: (url) => onPrisma(plainPool(url)),
-  'Prisma on createPool': (url) => onPrisma(createPool(url, { max: POOL_SIZE })),
-  'Prisma on another pool': (url) => ({ ...onPrisma(plainPool(url), separatePool(url)), unseen: true }),
-  Kysely: (url) => onKysely(plainPool(url)),
-  'Kysely on another pool': (url) => ({ ...onKysely(plainPool(url), separatePool(url)), unseen: true }),
+  ...(WITH_PRISMA && {
+    Prisma: (url) => onPrisma(plainPool(url), { connectionString: url, max: POOL_SIZE }),
+    'Prisma on createPool': (url) => onPrisma(createPool(url, { max: POOL_SIZE })),
+  }),
+
+  Kysely(url) {
+    const pool = plainPool(url)
+    const kysely = new Kysely({ dialect: new PostgresDialect({ pool }) })
+    return {
+      db: fromKysely(kysely, pool),
+      outside: kysely,
+      run: async (tx, text) => (await kyselySql.raw(text).execute(tx)).rows,
+      transactionOf: (client, work) => client.transaction().execute(work),
+    }
+  },
 
   Drizzle(url) {
     const pool = plainPool(url)
-    const db = drizzle(pool)
+    return onDrizzle(drizzle(pool), pool)
+  },
+
+  'Drizzle on postgres.js'(url) {
+    const sql = connectPostgres(url)
     return {
-      db: fromDrizzle(db, pool),
-      outside: db,
-      run: async (tx, text) => (await tx.execute(drizzleSql.raw(text))).rows,
-      ownTransaction: (work) => db.transaction(work),
+      ...onDrizzle(drizzleOnPostgres(sql), plainPool(url)),
+      failsForAnyError: true,
+      close: () => sql.end({ timeout: 0 }),
+    }
+  },
+
+  'postgres.js'(url) {
+    const sql = connectPostgres(url)
+    return {
+      db: fromPostgres(sql, plainPool(url)),
+      outside: sql,
+      failsForAnyError: true,
+      run: (tx, text) => tx.unsafe(text).then((rows) => [...rows]),
+      transactionOf: (client, work) => client.begin(work),
+      close: () => sql.end({ timeout: 0 }),
     }
   },
 
@@ -99,7 +128,7 @@ export const clients = {
       db: fromKnex(db, plainPool(url)),
       outside: db,
       run: async (tx, text) => (await tx.raw(text)).rows,
-      ownTransaction: (work) => db.transaction(work),
+      transactionOf: (client, work) => client.transaction(work),
       close: () => db.destroy(),
     }
   },
@@ -110,7 +139,7 @@ export const clients = {
       db: fromTypeOrm(source, plainPool(url)),
       outside: source.manager,
       run: (tx, text) => tx.query(text),
-      ownTransaction: (work) => source.transaction(work),
+      transactionOf: (client, work) => client.transaction(work),
       close: () => source.destroy(),
     }
   },

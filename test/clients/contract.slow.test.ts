@@ -2,7 +2,7 @@ import pg from 'pg'
 import { beforeAll, describe, inject } from 'vitest'
 import { PGBOUNCER } from '../support/extra-programs.ts'
 import { startPgBouncer } from '../support/pgbouncer.ts'
-import { clients } from './clients.ts'
+import { clients, POOL_SIZE } from './clients.ts'
 import { contract } from './contract.ts'
 import { useRig } from './rig.ts'
 
@@ -24,7 +24,8 @@ describe.each(Object.entries(clients))('%s, serializable and with other type par
 describe.skipIf(!PGBOUNCER.path)('behind PgBouncer', () => {
   let bouncer
   beforeAll(async () => {
-    bouncer = await startPgBouncer(inject('databaseUrl'))
+    // One more than the application's pool, for reads beside transactions that hold all of that.
+    bouncer = await startPgBouncer(inject('databaseUrl'), POOL_SIZE + 1)
     return bouncer.stop
   })
   describe.each(Object.entries(clients))('%s', (_name, connect) => {

@@ -5,17 +5,13 @@ import { expect, test } from 'vitest'
 import { slowTheClock } from '../support/slow-clock.ts'
 import { until } from '../support/until.ts'
 import { POOL_SIZE } from './clients.ts'
-import { Note, SILENT, Undone } from './rig.ts'
-
-const caught = (promise) =>
-  promise.then(
-    () => expect.unreachable('It should have failed'),
-    (error) => error,
-  )
-const swallow = (promise) => promise.then(undefined, () => {})
+import { caught, Note, SILENT, swallow, Undone } from './rig.ts'
+import { scopeContract } from './scope-contract.ts'
 
 /** What every client must do. */
 export function contract(rig) {
+  scopeContract(rig)
+
   const sleepers = () =>
     rig.column(
       `select pid from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'`,
@@ -32,6 +28,17 @@ export function contract(rig) {
     expect(await write('kept', () => 7)).toBe(7)
     await expect(write('undone', () => Promise.reject(new Error('no')))).rejects.toThrow('no')
     expect([await rig.effects(), await rig.sent()]).toEqual([['kept'], ['kept', 'kept/2']])
+  })
+
+  test('an id that is used again for another type is refused, with the same error from every client', async () => {
+    const send = (event) => (tx) => rig.tandem.enqueue(tx, event, 'text', { id: 'm' })
+    await rig.tandem.transaction(send(Note))
+    const refusal = {
+      code: 'id_conflict',
+      message: expect.stringMatching(/^Cannot enqueue undone: the id m /),
+    }
+    await expect(rig.tandem.transaction(send(Undone))).rejects.toMatchObject(refusal)
+    await expect(rig.ownTransaction(send(Undone))).rejects.toMatchObject(refusal)
   })
 
   test("enqueue joins the caller's own transaction, and refuses a client that is in none", async () => {
@@ -82,8 +89,10 @@ export function contract(rig) {
         const before = [enqueue('before/1'), enqueue('before/2')]
         await rig.run(tx, 'savepoint s')
         await enqueue('inside')
-        await swallow(rig.run(tx, 'select 1 / 0'))
-        await expect(enqueue('refused')).rejects.toThrow()
+        if (who === 'Tandem' || !rig.failsForAnyError) {
+          await swallow(rig.run(tx, 'select 1 / 0'))
+          await expect(enqueue('refused')).rejects.toThrow()
+        }
         await rig.run(tx, 'rollback to savepoint s')
         await Promise.all([...before, enqueue('after')])
       })
@@ -108,7 +117,7 @@ export function contract(rig) {
         await swallow(rig.run(tx, 'select 1 / 0'))
       }),
     )
-    expect(sqlState(error)).toBe(rig.unseen ? '25P02' : '22012')
+    expect(sqlState(error)).toBe('22012')
     expect(await rig.sent()).toEqual([])
   })
 
@@ -178,9 +187,7 @@ export function contract(rig) {
         await swallow(rig.run(tx, stray))
         await rig.write(tx, 'after')
       })
-      expect([result.status, await rig.effects()]).toEqual(
-        rig.unseen ? ['parked', ['after']] : ['compensated', []],
-      )
+      expect([result.status, await rig.effects()]).toEqual(['compensated', []])
       expect(result.lastError).toContain('use a savepoint')
     },
   )
@@ -277,7 +284,7 @@ export function contract(rig) {
     const [{ isolation }] = await rig.tandem.transaction((tx) =>
       rig.run(tx, `select current_setting('transaction_isolation') as isolation`),
     )
-    expect(commits[0] < applied.length).toBe(!rig.unseen && isolation === 'read committed')
+    expect(commits[0] < applied.length).toBe(isolation === 'read committed')
   })
 
   test('a saga takes a step, times out, and is undone', async () => {

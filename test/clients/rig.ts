@@ -2,13 +2,20 @@ import { createTandem, defineEvent, fixed, migrate } from '@tandem/outbox'
 import { createTestKit } from '@tandem/outbox/testing'
 import pg from 'pg'
 import Type from 'typebox'
-import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest'
 import { createDatabase } from '../support/database.ts'
 
 export const Note = defineEvent('note', Type.String(), { key: (text) => text.split('/')[0] })
 export const Undone = defineEvent('undone', Type.String())
 
 export const SILENT = { debug() {}, info() {}, warn() {}, error() {} }
+
+export const caught = (promise) =>
+  promise.then(
+    () => expect.unreachable('It should have failed'),
+    (error) => error,
+  )
+export const swallow = (promise) => promise.then(undefined, () => {})
 
 /** A database for a group of tests, and a fresh client for each. `route` may put a pooler in between. */
 export function useRig(connect, { route = (url) => url, prepare = '' } = {}) {
@@ -20,12 +27,13 @@ export function useRig(connect, { route = (url) => url, prepare = '' } = {}) {
     effects: () => rig.column('select text from effects order by id'),
     sent: () => rig.column(`select data #>> '{}' from tandem.outbox order by position`),
     write: (tx, text) => rig.run(tx, `insert into effects (text) values ('${text}')`),
+    ownTransaction: (work) => rig.transactionOf(rig.outside, work),
     createTandem: (options) => createTandem({ db: rig.db, source: 'test', logger: SILENT, ...options }),
 
     /** Takes one message to its end, through one retry and a compensation. */
     async handle(handle, options = {}) {
       const tandem = rig.createTandem()
-      tandem.subscription('main').on(Note, {
+      tandem.subscription('main', { fuse: false }).on(Note, {
         retry: fixed({ retries: 1, delayMs: 1 }),
         handle: (message, context) => handle(context.tx, context, message),
         compensate: (_message, { enqueue, reason }) => enqueue(Undone, reason),

@@ -24,7 +24,7 @@ describe.each(Object.entries(clients))('%s', (name, connect) => {
       const seen = []
       const look = async (tx) => {
         const text = `select ${columns}, current_setting('transaction_isolation') as level`
-        seen.push(...(await rig.run(tx, text)))
+        seen.push(...(await rig.run(tx, text)).map(Object.values))
       }
       await rig.tandem.transaction(async (tx, { enqueue }) => enqueue(Note, 'a').then(() => look(tx)))
       await rig.handle(look)
@@ -36,7 +36,7 @@ describe.each(Object.entries(clients))('%s', (name, connect) => {
         idle_in_transaction_session_timeout: '20s',
       }
       const expected = { ...SETTINGS, ...(name.endsWith('createPool') && chosen), level: 'repeatable read' }
-      expect(seen).toEqual([expected, expected, expected])
+      expect(seen).toEqual(Array(3).fill(Object.values(expected)))
     })
 
     test('a handler under row-level security writes for its tenant, and replies with the least grants', async () => {
@@ -72,8 +72,7 @@ describe.each(Object.entries(clients))('%s', (name, connect) => {
       expect(await rig.sent()).toEqual(['north', 'north', 'retries_exhausted'])
     })
 
-    test('connections that a failover has left read-only are replaced', async ({ skip }) => {
-      skip(rig.unseen, 'Tandem cannot reach these connections')
+    test('connections that a failover has left read-only are replaced', async () => {
       const write = () => rig.tandem.transaction((_tx, { enqueue }) => enqueue(Note, 'a'))
       const demote = (tx) => rig.run(tx, 'set default_transaction_read_only = on')
       await Promise.all(Array.from({ length: POOL_SIZE }, () => rig.tandem.transaction(demote)))
@@ -85,7 +84,7 @@ describe.each(Object.entries(clients))('%s', (name, connect) => {
     })
   })
 
-  describe("with pg's query_timeout", () => {
+  describe.skipIf(name.endsWith('postgres.js'))("with pg's query_timeout", () => {
     const rig = useRig(connect, { route: (url) => `${url}?query_timeout=500` })
 
     test('a statement that outlasts it leaves no connection in mid-transaction', async () => {

@@ -41,6 +41,17 @@ describe.skipIf(!browserPath)("the console's actions", () => {
     await t.see('no table')
   })
 
+  test('an open Discard leaves alone a message that has been corrected in another window', async () => {
+    await t.receive([parked('a')])
+    await t.open('/inbox/message?database=mail&id=a')
+    await t.press('Discard')
+    await t.see('Discard 1 message?')
+    await t.post('mail/inbox/edit', { messageId: 'a', payload: '{"to": "ada"}', actor: 'ann' })
+    await t.confirm()
+    await t.see('Nothing was changed', toast())
+    expect(await ids('pending')).toEqual(['a'])
+  })
+
   test('a selection never turns into all that match, and the buttons are the same on every page', async () => {
     await t.receive([
       parked('old', 'HTTP 503', 'k'),
@@ -83,6 +94,56 @@ describe.skipIf(!browserPath)("the console's actions", () => {
       'This is final.',
     ])
       await t.see(text, t.dialog())
+    await t.press('Cancel')
+
+    await t.press('Edit')
+    await t.see('This acts on an earlier invoice with the same key', t.dialog())
+    await t.page.getByLabel('Payload').fill('{"to": "ada"}')
+    for (const _ of [1, 2, 3]) await t.page.keyboard.press('Escape')
+    await t.press('Keep editing')
+    expect(await t.page.getByLabel('Payload').inputValue()).toBe('{"to": "ada"}')
+    await t.page.getByLabel('Payload').press('Escape')
+    await t.press('Drop it')
+    await t.dialog().waitFor({ state: 'hidden' })
+  })
+
+  test('a half-typed date offers nothing, a confirmation shows its filter, and one row can be left out of all', async () => {
+    await t.receive(Array.from({ length: 150 }, (_, n) => ({ id: `m${n}` })))
+    await t.open('/inbox?database=mail&type=invoice.issued')
+    await t.see('150 messages')
+    await t.page.getByLabel('Since').pressSequentially('01022020')
+    await t.press('Filter')
+    await t.see('Since needs both a date and a time')
+    expect(await t.page.getByRole('button', { name: 'Discard' }).count()).toBe(0)
+    await t.press('Undo it')
+    expect(await t.page.getByLabel('Since').evaluate(({ validity }) => validity.valid)).toBe(true)
+
+    await t.page.getByLabel('Select all that match').check()
+    await t.page.getByLabel('Select m149').uncheck()
+    await t.press('Discard')
+    await t.see('Discard 149 messages?')
+    await t.see('All with type invoice.issued, except 1 unticked', t.dialog())
+    await t.confirm()
+    await t.see('Discarded 149 messages')
+    expect(await ids('pending')).toEqual(['m149'])
+  })
+
+  test('an answer that is lost is called unknown, until the history tells', async () => {
+    await t.receive([parked('a')])
+    await t.open('/inbox/message?database=mail&id=a')
+    await t.press('Discard')
+    await t.see('Discard 1 message?')
+    let lost
+    await t.page.route('**/discard', (route) => {
+      lost = route.request().postDataJSON()
+      return route.fulfill({ status: 504, body: 'Gateway Timeout' })
+    })
+    await t.confirm()
+    await t.see('The outcome of Discard is unknown', toast())
+    await t.see('no record of it', toast())
+
+    await t.post('mail/inbox/discard', lost)
+    await t.see('Discard was carried out, on 1 message', toast())
   })
 
   test('parked causes stay apart, and keep their places under the pointer', async () => {
@@ -102,6 +163,22 @@ describe.skipIf(!browserPath)("the console's actions", () => {
     await t.confirm()
     await t.see('Replaying 1 message')
     expect(await ids('pending')).toEqual(['a'])
+  })
+
+  test("Take over settles a conflict over a subscription's name", async () => {
+    // A refusal counts only while it is fresh, and no service runs to renew this one.
+    await t.sql(
+      'mail',
+      `insert into tandem.claims (name, owner, rival, refused_since, refused_at)
+       values ('mailer', 'mail', 'other', now(), now() + interval '1 hour')`,
+    )
+    await t.open('/')
+    await t.press('Take over mailer in mail')
+    await t.confirm()
+    await t.see('Took over mailer in mail')
+    expect(await t.sql('mail', 'delete from tandem.claims returning takes_over')).toEqual([
+      { takes_over: true },
+    ])
   })
 
   test('a held Enter confirms nothing, and Back closes the dialog', async () => {
@@ -130,7 +207,7 @@ describe.skipIf(!browserPath)("the console's actions", () => {
     await t.open('/parked')
     await t.press('Replay')
     await t.see('Replay 1 message?')
-    await t.sql('mail', `update tandem.inbox set status = 'done', finished_at = now()`)
+    await t.sql('mail', `update tandem.inbox_outcomes set outcome = 'done', finished_at = now()`)
     await t.confirm('Too late')
     await t.see('Nothing was changed')
     expect(await toast().getAttribute('data-tone')).toBe('warn')
@@ -142,6 +219,47 @@ describe.skipIf(!browserPath)("the console's actions", () => {
     await t.see('Nothing was changed: mailer was paused already')
     await t.open('/history')
     for (const text of ['Too late', 'For the upgrade', 'changed nothing']) await t.see(text)
+  })
+
+  test('a sensitive field is shown only after a reveal, which is on record', async () => {
+    await t.receive([parked('m')])
+    await t.sql(
+      'mail',
+      `update tandem.inbox_messages set data = '{"to": "ann@example.com"}', headers = '{"tandemsensitive": "to"}'`,
+    )
+    await t.open('/inbox/message?database=mail&id=m')
+    await t.see('[hidden]')
+    expect(await t.page.content()).not.toContain('ann@example.com')
+    await t.press('Reveal')
+    await t.confirm('For ticket 9')
+    await t.see('ann@example.com')
+    await t.see('inbox.reveal')
+    await t.page.reload()
+    await t.see('[hidden]')
+  })
+
+  test('a key is erased from its search, once all of its messages are finished', async () => {
+    await t.receive([parked('m', 'No ann@example.com', 'ann'), { id: 'other', key: 'bob', status: 'done' }])
+    await t.open('/trace?id=ann')
+    await t.press('Erase key')
+    await t.see('m is parked in mailer')
+    expect(await t.page.getByRole('dialog').locator('[type=submit]').isDisabled()).toBe(true)
+    await t.press('Cancel')
+
+    await t.sql(
+      'mail',
+      `update tandem.inbox_outcomes set outcome = 'discarded', finished_at = now() where outcome = 'parked'`,
+    )
+    await t.press('Erase key')
+    await t.see('1 row in mail')
+    await t.confirm('Request 17')
+    await t.see('Erased ')
+    expect(await t.sql('mail', 'select key, last_error from tandem.inbox where data is null')).toEqual([
+      { key: 'ann', last_error: null },
+    ])
+    expect(await t.sql('mail', 'select action, note from tandem.actions')).toEqual([
+      { action: 'erase', note: 'Request 17' },
+    ])
   })
 
   test.each(['after', 'before'])('a failure stays in view when Escape comes %s it', async (when) => {

@@ -4,7 +4,7 @@ import { get } from 'node:http'
 import { promisify } from 'node:util'
 import { migrate } from '@tandem/outbox'
 import { findFreePorts } from '@tandem/servers'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { CLI } from '../support/checkout.ts'
 import { startConsole } from '../support/console.ts'
 import { createDatabase, queryOnce } from '../support/database.ts'
@@ -32,6 +32,17 @@ test.each([
     { HOST: '0.0.0.0', DATABASE_URL: 'postgres://127.0.0.1:1/x' },
     /ADMIN_TOKEN must be set/,
   ],
+  [
+    'with one token for both roles',
+    { ADMIN_TOKEN: 't', VIEWER_TOKEN: 't', DATABASE_URL: 'postgres://127.0.0.1:1/x' },
+    /must differ/,
+  ],
+  [
+    'with a user header and no token',
+    { USER_HEADER: 'X-User', DATABASE_URL: 'postgres://127.0.0.1:1/x' },
+    /USER_HEADER needs/,
+  ],
+  ['under /api', { BASE_PATH: '/api/', DATABASE_URL: 'postgres://127.0.0.1:1/x' }, /other than \/api/],
   ['without a database', {}, /needs DATABASE_URL/],
 ])('the console refuses to start %s', async (_, env, reason) => {
   const run = promisify(execFile)(process.execPath, [CLI, 'serve', 'console'], {
@@ -108,7 +119,7 @@ describe('on any one database, without a token', () => {
     expect([count.changed, await statusOf(counted)]).toEqual([1, 'pending'])
 
     const later = await enqueue('bulk.counted')
-    await act({ filter: { type: 'bulk.counted', through: count.through } })
+    await act({ filter: { type: 'bulk.counted' }, preview: count.preview })
     expect([await statusOf(counted), await statusOf(later)]).toEqual(['discarded', 'pending'])
   })
 
@@ -195,4 +206,25 @@ test('a database without the schema is told how to get it, and is read once it h
     await server.stop()
     await empty.drop()
   }
+})
+
+test('a database that takes no writes refuses a take-over as it does any action, and not as an outage', async () => {
+  const url = new URL(database.url)
+  url.searchParams.set('options', '-c default_transaction_read_only=on')
+  const server = await startConsole({ TANDEM_DATABASE_STANDBY: url.href })
+  onTestFinished(() => server.stop())
+  for (const route of ['pause', 'stream/retire', 'stream/take-over']) {
+    const body = { subscription: 'mailer', actor: 'ops' }
+    const { status } = await call('POST', `${server.url}/api/databases/standby/${route}`, body)
+    expect(status, route).toBe(403)
+  }
+  expect((await call('POST', `${server.url}/api/erase`, { key: 'ann', actor: 'ops' })).status).toBe(403)
+})
+
+test('a base path that is also a page works, whether the proxy strips it or not', async () => {
+  const server = await startConsole({ DATABASE_URL: database.url, BASE_PATH: '/outbox' })
+  onTestFinished(() => server.stop())
+  for (const path of ['/', '/outbox', '/outbox/message?id=a', '/api/setup'])
+    for (const kept of ['', '/outbox'])
+      expect((await call('GET', server.url + kept + path)).status, kept + path).toBe(200)
 })

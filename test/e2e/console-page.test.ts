@@ -110,7 +110,9 @@ describe.skipIf(!browserPath)('the console in a browser', () => {
   test('a parked group is replayed in bulk after its count, and markup in it stays text', async () => {
     const markup = '<img src=x><b>50%25 & more</b>'
     const users = [`${markup} 1`, `${markup} 2`]
-    const [refundId] = await Promise.all(users.map((userId) => parkRefund(userId, markup)))
+    // One after the other: failures that come together would wait at the fuse.
+    const refundId = await parkRefund(users[0], markup)
+    await parkRefund(users[1], markup)
 
     await page.goto(`${server.url}/inbox/message?database=points&id=${refundId}`)
     await see(`"userId": "${users[0]}"`)
@@ -160,6 +162,23 @@ describe.skipIf(!browserPath)('the console in a browser', () => {
     expect(await shop.order(order.id)).toMatchObject({ status: 'cancelled', cancelReason: 'operator' })
   })
 
+  test('the advice on a compensated order comes from its state, so one that was refunded is not paid back twice', async () => {
+    const userId = newUser()
+    await shop.settle(userId, 100)
+    const act = (path, data) =>
+      page.request.post(`${server.url}/api/databases/points/${path}`, { data: { actor: 'ann', ...data } })
+    await act('pause', { subscription: 'points' })
+    const order = await shop.place(userId, 100)
+    await shop.move(order.id, 'refund')
+    await until(
+      async () => (await (await act('inbox/compensate', { filter: { ids: [order.id] } })).json()).changed,
+    )
+    await act('resume', { subscription: 'points' })
+
+    await page.goto(`${server.url}/trace?id=${order.id}`)
+    await see('The order has been refunded, and stays so. Do not return its payment again.')
+  })
+
   test('filters and pages live in the URL', async () => {
     const key = newUser()
     await services.ordersDb.query(
@@ -200,5 +219,16 @@ describe.skipIf(!browserPath)('the console in a browser', () => {
     } finally {
       await guarded.stop()
     }
+  })
+
+  test('the events page says who sends and who takes a type, and opens its schema', async () => {
+    await shop.settle(newUser(), 500)
+    await page.goto(server.url)
+    await page.getByRole('link', { name: 'Events' }).click()
+    const cells = page.getByRole('row', { name: /^order\.placed/ }).getByRole('cell')
+    await see('orders', cells.nth(1))
+    await see('points', cells.nth(2))
+    await cells.nth(2).getByText('Schema', { exact: true }).click()
+    await see('"redeemPoints"', cells.nth(2))
   })
 })

@@ -102,6 +102,14 @@ test('bad lines are reported by number, the others are placed, and the exit stat
   expect(status).toBe(1)
   expect(stderr.match(/^line \d+/gm)).toEqual(['line 3', 'line 4', 'line 5', 'line 6', 'line 7'])
   expect(stderr).toContain('line 4: items[0].unitPrice')
+  expect(stderr).toContain('line 5: it is not UTF-8')
   expect(stderr).not.toContain('\u001b')
   expect(stdout).toMatch(/^Points +7$/m)
+})
+
+test.each(['\uFEFF', ''])('a file in UTF-16 gets one error, which says so (%#)', async (bom) => {
+  const text = `${bom}${line('wide-1', orderOf('Di', 100))}\r\n${line('wide-2', orderOf('Di', 100))}\r\n`
+  const path = await fileOf(Buffer.from(text, 'utf16le'))
+  const stderr = `error: ${path} is not UTF-8 text. Save it as UTF-8.\n`
+  expect(await demo('--orders', path)).toEqual({ status: 1, stdout: '', stderr })
 })

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ordersTopology, pointsTopology } from '@tandem/shop/events'
+import { withQueues } from '@tandem/shop/events'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { browserPath, launchBrowser } from '../support/browser.ts'
 import { CLI } from '../support/checkout.ts'
@@ -94,13 +94,16 @@ test('with certificates and no right to configure, all say what is missing, and 
   const urls = { orders: asApp(services.ordersDatabaseUrl), points: asApp(services.pointsDatabaseUrl) }
   const operator = { ...access, TANDEM_DATABASE_ORDERS: urls.orders, TANDEM_DATABASE_POINTS: urls.points }
   const { exchange } = services
-  for (const topology of [ordersTopology, pointsTopology])
+  for (const topology of Object.values(withQueues))
     writeFileSync(path(`${topology.source}.json`), JSON.stringify({ ...topology, exchange }))
   const printed = async (...files) => JSON.parse((await tandem(access, 'definitions', ...files)).stdout)
 
   // What the points service sends has its queue. What the orders service sends has none.
   await broker.importDefinitions(await printed('points.json'))
-  for (const role of ROLES) await services.spawn(role, { DATABASE_URL: urls[role.split('-')[0]] })
+  for (const role of ROLES) {
+    const [name] = role.split('-')
+    await services.spawn(role, { DATABASE_URL: urls[name], TOPOLOGY_FILE: path(`${name}.json`) })
+  }
   await services.first('orders').ready()
   await shopAt(services).place(newUser(), 500)
 
@@ -115,10 +118,10 @@ test('with certificates and no right to configure, all say what is missing, and 
   expect(status).toMatchObject({ code: 1, stdout: expect.stringMatching(`${queue} +refused`) })
   const server = await startConsole(operator)
   onTestFinished(server.stop)
-  if (browserPath) {
-    const browser = await launchBrowser()
-    onTestFinished(() => browser.close())
-    const page = await browser.newPage()
+  const browser = browserPath && (await launchBrowser())
+  onTestFinished(() => browser?.close())
+  const page = await browser?.newPage()
+  if (page) {
     await page.goto(server.url)
     await page.getByText(`The broker refuses the queue ${queue}`).waitFor()
     await page.getByText('tandem definitions').first().waitFor()
@@ -134,4 +137,19 @@ test('with certificates and no right to configure, all say what is missing, and 
   // To call a message lost, reconciliation must pass a marker through the broker.
   await services.pointsDb.query('delete from tandem.inbox')
   expect((await tandem(operator, 'reconcile')).stdout).toContain('lost_message')
+
+  // A queue that Tandem may not delete stays, and the console does not pretend otherwise.
+  await services.first('points').stop()
+  await until(
+    async () =>
+      (await tandem(operator, 'stream', 'retire', 'points', '--service', 'orders', '--drop-messages'))
+        .code === 0,
+  )
+  await until(
+    async () =>
+      (await services.ordersDb.query('select from tandem.subscribers where cleanup_refused is not null'))
+        .rowCount,
+  )
+  await page?.getByText('Its queue is left for the broker’s administrator to remove').waitFor()
+  expect(await broker.ctl('list_queues', 'name')).toContain(queue)
 })

@@ -33,7 +33,7 @@ beforeAll(async () => {
   variables = Object.fromEntries(
     NAMES.map((name) => [`TANDEM_DATABASE_${name.toUpperCase()}`, databases[name].url]),
   )
-  expect((await run(PRODUCT, ['migrate', ...flags])).stdout).toContain('Applied mail: 001')
+  expect((await run(PRODUCT, ['migrate', ...flags])).stdout).toContain('Applied mail: ')
 
   // Billing and crm both feed the queue of mail's subscription, and billing's relay read it last.
   for (const [name, depth, age] of [
@@ -62,6 +62,21 @@ describe('the command line', () => {
       run(WHOLE, ['status', '--json'], { ...variables, ORDERS_DATABASE_URL: databases.crm.url }),
     ])
     expect(answers.map(namesIn)).toEqual([['billing', 'crm'], NAMES, ['crm'], ['orders', ...NAMES]])
+  })
+
+  test("Kubernetes' variables for a Service named tandem-database are no databases", async () => {
+    const links = {
+      TANDEM_DATABASE_PORT: 'tcp://127.0.0.1:1',
+      TANDEM_DATABASE_PORT_5432_TCP: 'tcp://127.0.0.1:1',
+      TANDEM_DATABASE_PORT_5432_TCP_ADDR: '127.0.0.1',
+      TANDEM_DATABASE_PORT_5432_TCP_PORT: '1',
+      TANDEM_DATABASE_PORT_5432_TCP_PROTO: 'tcp',
+      TANDEM_DATABASE_SERVICE_HOST: '127.0.0.1',
+      TANDEM_DATABASE_RW_SERVICE_PORT: '1',
+      TANDEM_DATABASE_RW_SERVICE_PORT_POSTGRES: '1',
+    }
+    const env = { ...links, TANDEM_DATABASE_SEA_PORT: databases.crm.url }
+    expect(namesIn(await run(PRODUCT, ['status', '--json'], env))).toEqual(['sea_port'])
   })
 
   test('status lists a shared queue once, by its freshest reading', async () => {

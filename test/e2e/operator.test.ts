@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, inject, test } from 'vitest'
 import { operatorOf } from '../support/operator.ts'
 import { startServices } from '../support/services.ts'
 import { newUser, shopAt } from '../support/shop.ts'
+import { storeInInbox } from '../support/stored-inbox.ts'
 import { until } from '../support/until.ts'
 
 let services
@@ -108,8 +109,10 @@ test('a list pages through both databases, and one that is down does not hide th
 test("other people's text reaches the terminal without control characters", async () => {
   const text = 'a\u001b[2J\u009b\u202e\r%s'
   await services.pointsDb.query(
-    `insert into tandem.inbox (subscription, source, message_id, type, key, ordered, data, size_bytes, status, last_error, finished_at)
-     values ('points', $1, 'odd', $1, $1, false, to_jsonb($1::text), 1, 'discarded', $1, now())`,
+    storeInInbox(
+      'subscription, source, message_id, type, key, ordered, data, size_bytes, status, last_error, finished_at',
+      `values ('points', $1, 'odd', $1, $1, false, to_jsonb($1::text), 1, 'discarded', $1, now())`,
+    ),
     [text],
   )
   const results = await Promise.all([

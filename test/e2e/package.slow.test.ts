@@ -22,6 +22,19 @@ const node = async (cwd, script) =>
   (await run(cwd, process.execPath, '--input-type=module', '--eval', script)).stdout
 const { version } = readManifest(CHECKOUT)
 
+const FIRST_PROGRAM = `
+  import { createPool, createTandem, defineEvent, fromPg } from '@tandem/outbox'
+
+  const pool = createPool(process.env.DATABASE_URL)
+  const tandem = createTandem({ db: fromPg(pool), source: 'app', amqpUrl: process.env.AMQP_URL, relay: true })
+  const Joined = defineEvent('user.joined', { type: 'object' })
+  const name = new Promise((resolve) => tandem.subscription('hello').on(Joined, ({ data }) => resolve(data.name)))
+  await tandem.start()
+  await tandem.transaction(() => tandem.enqueue(Joined, { name: 'Ada' }))
+  console.log('Hello, ' + (await name))
+  await tandem.stop()
+  await pool.end()`
+
 let tarballs
 const tarball = (name) => join(tarballs, `tandem-${name}-${version}.tgz`)
 
@@ -33,12 +46,17 @@ beforeAll(async () => {
 })
 
 /** A new project outside the checkout. */
-async function install(...packages) {
+async function createProject() {
   const folder = await mkdtemp(join(tmpdir(), 'tandem-install-'))
   onTestFinished(() => rm(folder, { recursive: true, force: true }))
   await writeFile(join(folder, 'package.json'), '{ "type": "module" }')
-  await run(folder, 'npm', 'install', '--no-audit', ...packages)
   return { folder, cli: join(folder, 'node_modules/.bin/tandem') }
+}
+
+async function install(...packages) {
+  const project = await createProject()
+  await run(project.folder, 'npm', 'install', '--engine-strict', '--no-audit', ...packages)
+  return project
 }
 
 test('the library and the CLI install without Prisma, Swagger or the shop, and work', async () => {
@@ -46,14 +64,14 @@ test('the library and the CLI install without Prisma, Swagger or the shop, and w
   const files = await readdir(join(folder, 'node_modules'), { recursive: true })
   const manifests = files.filter((file) => file.endsWith('package.json'))
   expect(manifests).toContain('@tandem/cli/dist/node_modules/@tandem/console/package.json')
-  expect(
-    manifests.filter((file) => /prisma|swagger|@tandem\/(shop|orders|points|servers)/.test(file)),
-  ).toEqual([])
+  expect(manifests.filter((file) => /prisma|swagger|@tandem\/(shop|orders|points)/.test(file))).toEqual([])
 
   expect((await run(folder, cli, '--version')).stdout).toBe(`${version}\n`)
   expect(await node(folder, `console.log(typeof (await import('@tandem/outbox')).createTandem)`)).toBe(
     'function\n',
   )
+  await writeFile(join(folder, 'app.js'), FIRST_PROGRAM)
+  expect((await run(folder, cli, 'dev', '--', 'node', 'app.js')).stdout).toContain('Hello, Ada\n')
   const url = await expectRelayAlone(cli, folder)
 
   const extended = join(folder, 'ops.mjs')
@@ -63,6 +81,15 @@ test('the library and the CLI install without Prisma, Swagger or the shop, and w
   await expectPage(server.url)
   const setup = await (await fetch(`${server.url}/api/setup`)).json()
   expect(setup).toMatchObject({ databases: ['billing'], correlates: 'an invoice' })
+})
+
+// pnpm lets a package import only what its manifest names.
+test('installed with pnpm, the CLI migrates and relays', async () => {
+  const { folder, cli } = await createProject()
+  await run(folder, 'npx', '-y', 'pnpm@12', 'add', tarball('library'), tarball('cli'))
+  expect((await run(folder, cli, '--version')).stdout).toBe(`${version}\n`)
+  // What pnpm puts in .bin is a shell script, and the relay is started with Node.
+  await expectRelayAlone(join(folder, 'node_modules/@tandem/cli/dist/tandem.js'), folder)
 })
 
 test("the whole package has each of the library's entries, for import and require, with types", async () => {

@@ -79,7 +79,7 @@ test.each([
   ],
   ['redirects', (response) => response.writeHead(302, { location: '/elsewhere' }).end(PAID), /redirect/],
   ['is an error page', (response) => response.writeHead(502).end('<h1>Bad gateway</h1>'), /answered 502/],
-  ['is a login page', (response) => response.end('<h1>Sign in</h1>'), /not valid JSON/],
+  ['is a login page', (response) => response.end('<h1>Sign in</h1>'), /Unexpected token in JSON/],
   ['is too large', (response) => response.write(PAID + ' '.repeat(100_000)), /over 65536 bytes/],
 ])('an answer that %s decides nothing, and says why', async (_, how, error) => {
   expect(await check(how)).toEqual(undecided(error))

@@ -6,8 +6,9 @@ import { browserPath, launchBrowser } from '../support/browser.ts'
 import { CLI } from '../support/checkout.ts'
 import { startConsole } from '../support/console.ts'
 
-const WAITING = `status = 'pending' and fuse_state = 'waiting'`
-const BIG = '9007199254740993'
+const WAITING = 'fuse_id is not null'
+/** It has more digits than a JavaScript number. An integer like that would be parked. */
+const BIG = '9007199254.740993001'
 
 /** Three messages behind a fuse, `newer` that no process knows, and `typo` that is parked. */
 async function createTroubles() {

@@ -13,6 +13,33 @@ beforeAll(async () => {
 })
 afterAll(() => services?.stop())
 
+describe('Prefer: wait', () => {
+  const post = (prefer, more) =>
+    call('POST', `${services.orders}/orders`, orderOf(newUser(), 300, more), { prefer })
+  const told = ({ status, headers, body }) => [status, headers.get('preference-applied'), body.status]
+
+  test('the answer is the outcome', async () => {
+    const answers = [
+      await post('respond-async, Wait = "3000"; a=b, wait=1'),
+      await post('wait=30', { redeemPoints: 5 }),
+      await post('wait=30', { payment: 'pending' }),
+      await post('wait=soon, a="b, wait=5"'),
+    ]
+    expect(answers.map(told)).toEqual([
+      [201, 'wait=30', 'completed'],
+      [201, 'wait=30', 'cancelled'],
+      [201, 'wait=30', 'awaiting_payment'],
+      [201, null, 'placed'],
+    ])
+  })
+
+  test('when the time is up, it is the placed order, although other requests may not take so long', async () => {
+    const pause = (paused) => services.pointsDb.query('UPDATE tandem.subscriptions SET paused = $1', [paused])
+    await pause(true)
+    expect(told(await post('wait=5').finally(() => pause(false)))).toEqual([201, 'wait=5', 'placed'])
+  })
+})
+
 describe('idempotency', () => {
   test('one key gives one order, however many ask at once', async () => {
     const [userId, key] = [newUser(), randomUUID()]
@@ -105,6 +132,8 @@ describe('bad input', () => {
     ['items[0].name', item({ name: 'a\0' })],
     ['items[0].name', item({ name: 'n'.repeat(257) })],
     ['items[0].name', item({ name: null })],
+    ['userId', { userId: '.' }],
+    ['userId', { userId: '..' }],
     ['items[0].quantity', item({ quantity: 0 })],
     ['items[0].quantity', item({ quantity: '1' })],
     ['items[0].quantity', item({ quantity: 1e300, unitPrice: 0 })],
@@ -129,7 +158,17 @@ describe('bad input', () => {
     expect(await shop.ordersOf('careless')).toEqual([])
   })
 
-  test.each(['', 'k'.repeat(256)])('a bad Idempotency-Key is named (%#)', async (key) => {
+  test.each([
+    ['cart-7', '"cart-7"'],
+    ['say "hi" \\o/', '"say \\"hi\\" \\\\o/"'],
+    ['q'.repeat(255), `"${'q'.repeat(255)}"`],
+  ])('a bare Idempotency-Key and its quoted form make one order (%#)', async (bare, quoted) => {
+    const first = await shop.post(orderOf('...', 100), quoted)
+    const again = await shop.post(orderOf('...', 100), bare)
+    expect([first.status, again.status, again.body.id]).toEqual([201, 201, first.body.id])
+  })
+
+  test.each(['', '""', 'k'.repeat(256)])('a bad Idempotency-Key is named (%#)', async (key) => {
     expect((await shop.post(orderOf('careless', 1), key)).body).toMatchObject({
       status: 400,
       field: 'Idempotency-Key',

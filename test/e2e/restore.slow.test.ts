@@ -1,9 +1,7 @@
 import { expect, inject, onTestFinished, test } from 'vitest'
-import { CLI } from '../support/checkout.ts'
 import { queryOnce } from '../support/database.ts'
 import { operatorOf } from '../support/operator.ts'
-import { buildRelease } from '../support/releases.ts'
-import { migrateWith, startServices } from '../support/services.ts'
+import { startServices } from '../support/services.ts'
 import { newUser, shopAt } from '../support/shop.ts'
 import { until } from '../support/until.ts'
 
@@ -17,17 +15,14 @@ const tally = ({ json }) => {
 }
 
 /** A shop whose points database is backed up, applies these orders, and is then put back. */
-async function loseOrders(orders, cli?) {
+async function loseOrders(orders) {
   const services = await startServices({
     databaseUrl: inject('databaseUrl'),
     amqpUrl: inject('amqpUrl'),
-    cli,
   })
   const name = `${services.exchange}_points`
   const onServer = (sql) => queryOnce(inject('databaseUrl'), sql)
   onTestFinished(() => services.stop().then(() => onServer(`drop database if exists ${name}_backup`)))
-  await migrateWith(CLI, 'orders', services.ordersDatabaseUrl)
-  await migrateWith(CLI, 'points', services.pointsDatabaseUrl)
   const points = [services.first('points'), services.first('points-relay')]
   async function whileStopped(...statements) {
     await Promise.all(points.map((one) => one.stop()))
@@ -46,25 +41,6 @@ async function loseOrders(orders, cli?) {
   await whileStopped(`drop database ${name}`, `alter database ${name}_backup rename to ${name}`)
   return { services, users, start }
 }
-
-test("under 0.1.0, --repair does not double a restored database's replies, and reports those that were", async () => {
-  const { cli } = await buildRelease('0.1.0')
-  const { services, start } = await loseOrders(240, cli)
-  const [tandem, released] = [operatorOf(services), operatorOf(services, cli)]
-  await start()
-
-  const cautious = await tandem('reconcile', '--repair', '--json')
-  expect(tally(cautious)).toMatchObject({ lost_message: 240, unknown_message: 240 })
-  expect(cautious.json.findings.filter(({ repaired }) => repaired)).toEqual([])
-  expect(await count(services.pointsDb, 'tandem.inbox')).toBe(0)
-
-  await released('reconcile', '--repair')
-  await reach(services.ordersDb, `tandem.inbox where status = 'done'`, 480)
-  expect((await released('reconcile', '--json')).json).toEqual({ consistent: true, findings: [] })
-  const found = await tandem('reconcile', '--json')
-  expect(found).toMatchObject({ code: 1, json: { consistent: false } })
-  expect(tally(found)).toEqual({ doubled_effect: 240 })
-})
 
 test('a restored database catches up by itself, and only a second run that ends otherwise is reported', async () => {
   const { services, users, start } = await loseOrders(40)

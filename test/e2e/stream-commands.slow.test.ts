@@ -38,7 +38,13 @@ const history = async (t) => (await t.admin.history()).items
 test('status shows a gap that was filled, leaves out a bystander, and raises no alarm over a subscriber without receipts', async () => {
   const t = await createStreamRig()
   const { run } = await shellOn({ app: t.url })
-  await t.relay({ subscriptions: ['main', 'foreign'].map((name) => ({ name, types: ['ping'] })) })
+  await t.relay({
+    subscriptions: ['main', 'foreign'].map((name) => ({
+      name,
+      types: ['ping'],
+      foreign: name === 'foreign',
+    })),
+  })
   await t.publish(0, 7)
   await (await t.channel()).consume(`${t.exchange}.foreign`, () => {}, { noAck: true })
   await t.purge()
@@ -66,7 +72,7 @@ test('a subscription that no topology names is listed once it has been filled, a
   await t.publish(0, 5)
   const late = await t.consume({ name: 'late', startAt: 'earliest' })
   await t.applied(5)
-  await until(async () => /^app +late +live +\S+ +- +1 +5 /m.test((await run('tandem status')).stdout))
+  await until(async () => /^app +late +live +\S+ +- +0 +5 /m.test((await run('tandem status')).stdout))
   await t.publish(5, 6)
   await t.applied(6)
   const reconcile = () => run(`tandem reconcile --amqp-url ${inject('amqpUrl')}`)
@@ -137,11 +143,15 @@ test('a subscriber that has stopped acknowledging fails status until it is retir
 
   const flags = `--database-url $TANDEM_DATABASE_IDLE --database-url $TANDEM_DATABASE_SENDER`
   const cure = await cureOf(/has sent no receipt/, `--max-age 1s ${flags}`)
-  expect((await run(`${cure} ${flags}`)).stdout).toMatch(/^Subscriber -old\. is now retired/)
+  expect(await run(`${cure} ${flags}`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/not stored 1 message,/),
+  })
+  expect((await run(`${cure} ${flags} --drop-messages`)).stdout).toMatch(/^Subscriber -old\. is now retired/)
   await isWell('--max-age 1s')
   expect(await sender.rows('select action, note from tandem.actions order by id')).toEqual([
     { action: 'stream.unbind', note: 'pong' },
-    { action: 'stream.retire', note: null },
+    { action: 'stream.retire', note: 'dropped 1 message' },
   ])
 })
 
@@ -219,4 +229,21 @@ test('wrong usage, an unknown subscriber and a database out of reach change noth
       stderr: expect.stringMatching(stderr),
     })
   expect(await history(t)).toEqual([])
+})
+
+test("a name that is another database's fails status, and the printed command moves it", async () => {
+  const [first, second] = await Promise.all([createStreamRig(), createStreamRig()])
+  const { run, cureOf } = await shellOn({ second: second.url })
+  await first.relay()
+  const before = await first.consume()
+  await until(() => before.health().broker)
+  await before.stop()
+  await second.consume({ exchange: first.exchange })
+
+  const cure = await cureOf(/Problem in second: subscription main belongs to another database/)
+  expect(cure).toBe('tandem stream take-over main --service second')
+  expect((await run(`${cure} --actor on-call`)).stdout).toBe('Subscription main moves to second.\n')
+  await first.publish(0, 2)
+  await second.applied(2)
+  expect(await history(second)).toMatchObject([{ action: 'stream.take-over', actor: 'on-call' }])
 })

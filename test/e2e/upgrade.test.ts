@@ -1,39 +1,29 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
 import { createPool, migrate } from '@tandem/outbox'
 import { history } from '@tandem/outbox/admin'
 import { expect, inject, onTestFinished, test } from 'vitest'
+import { CLI } from '../support/checkout.ts'
 import { createDatabase, queryOnce } from '../support/database.ts'
+import { FORMATS, openFormat } from '../support/formats.ts'
 import { operatorOf } from '../support/operator.ts'
 import { withChannel } from '../support/queues.ts'
 import { startServices } from '../support/services.ts'
 import { shopAt } from '../support/shop.ts'
 import { until } from '../support/until.ts'
 
-const FORMATS = new URL('../formats/', import.meta.url)
-const formats = readdirSync(FORMATS, { withFileTypes: true }).flatMap((entry) =>
-  entry.isDirectory() ? entry.name : [],
-)
-
-// Each dump has its migrations' checksums, so this also fails when a released migration is edited.
-test.for(formats)('what release %s stored and queued migrates and drains', async (format) => {
-  const read = (file) => readFileSync(new URL(`${format}/${file}`, FORMATS), 'utf8')
-  // As if it had been written just now. Otherwise the payment would time out, and the messages be too old.
-  const shiftMs = Date.now() - Date.parse(JSON.parse(read('queued.txt')).time)
-  const recent = (file) =>
-    read(file).replace(/\d{4}-\d\d-\d\d[ T][\d:.]+(\+00|Z)/g, (time) =>
-      new Date(Date.parse(time) + shiftMs).toISOString(),
-    )
-
+test.for(FORMATS)('what the shop of %s stored and queued migrates and drains', async (release) => {
+  const { read, restore } = openFormat(release)
   const services = await startServices({
     databaseUrl: inject('databaseUrl'),
     amqpUrl: inject('amqpUrl'),
-    restore: (source, url) => queryOnce(url, recent(`${source}.sql`)),
+    restore,
   })
   onTestFinished(() => services.stop())
   const shop = shopAt(services)
   const tandem = operatorOf(services)
   await withChannel(services.amqpUrl, async (channel) => {
-    channel.publish(services.exchange, 'order.placed', Buffer.from(recent('queued.txt')))
+    channel.publish(services.exchange, 'order.placed', Buffer.from(read('queued.txt')))
     await channel.checkExchange(services.exchange)
   })
 
@@ -60,11 +50,25 @@ test.for(formats)('what release %s stored and queued migrates and drains', async
   expect((await tandem('reconcile', '--json')).json).toEqual({ consistent: true, findings: [] })
 })
 
+test('a retry finds the order that 0.2.0 stored under a quoted Idempotency-Key', async () => {
+  const { url, drop } = await createDatabase()
+  onTestFinished(async () => void (await drop()))
+  await openFormat('0.2.0').restore('orders', url)
+  const stored = ['"a \\"b\\""', '"twice"', 'twice', '"open']
+  const place = '(select count(*)::integer from orders earlier where earlier.id <= orders.id)'
+  await queryOnce(url, `update orders set idempotency_key = ($1::text[])[${place}]`, [stored])
+
+  await promisify(execFile)(process.execPath, [CLI, 'migrate', '--service', 'orders', '--database-url', url])
+
+  const rows = await queryOnce(url, 'select idempotency_key as key from orders order by id limit 4')
+  expect(rows.map(({ key }) => key)).toEqual(['a "b"', '"twice"', 'twice', '"open'])
+})
+
 test('the actions that 0.1.0 recorded for each message are shown as the actions that they were', async () => {
   const { url, drop } = await createDatabase()
   const pool = createPool(url)
   onTestFinished(() => pool.end().then(drop))
-  await queryOnce(url, readFileSync(new URL('0.1.0/points.sql', FORMATS), 'utf8'))
+  await openFormat('0.1.0').restore('points', url)
   const commit = (time, action, messages, note = null) =>
     pool.query(
       `insert into tandem.actions (acted_at, actor, action, message_id, note)

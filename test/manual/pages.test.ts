@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CHECKOUT } from '../support/checkout.ts'
@@ -27,7 +28,8 @@ test('every relative link leads to a file, and to a heading if it names one', ()
 })
 
 test("the README's index has every page", () => {
-  const indexed = [...read('README.md').matchAll(/^\|.*\]\((docs\/.*?)\)/gm)].map(([, page]) => page)
+  const [, index] = read('README.md').split('\n## Manual\n')
+  const indexed = [...index.matchAll(/\]\((docs\/.*?)\)/g)].map(([, page]) => page)
   expect(indexed.toSorted()).toEqual(DOCS)
 })
 
@@ -39,10 +41,19 @@ test('a block that quotes a file says what the file says', () => {
     expect.soft(unindented(read(source)), where).toContain(unindented(code))
 })
 
-test('the first example is quoted whole, and has at most 40 lines', () => {
+test('the README has the first example whole, which is short and runs as JavaScript too', () => {
   const hello = read('examples/hello/hello.ts')
-  expect(read('docs/getting-started.md')).toContain(hello)
-  expect(hello.trimEnd().split('\n').length).toBeLessThanOrEqual(40)
+  expect(read('README.md')).toContain(hello)
+  expect(hello.match(/^.+/gm).length).toBeLessThanOrEqual(17)
+  const check = spawnSync(process.execPath, ['--input-type=module', '--check'], { input: hello })
+  expect(check.status, `${check.stderr}`).toBe(0)
+})
+
+test('the tutorial has every source file of its example whole', () => {
+  const folder = 'examples/transfer/src'
+  const files = readdirSync(join(CHECKOUT, folder)).filter((name) => name.endsWith('.ts'))
+  expect(files).toContain('main.ts')
+  for (const name of files) expect.soft(read('docs/tutorial.md'), name).toContain(read(`${folder}/${name}`))
 })
 
 test('a block imports only what the library exports', () => {

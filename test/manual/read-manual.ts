@@ -8,7 +8,17 @@ export const read = (file: string) => readFileSync(join(CHECKOUT, file), 'utf8')
 export const DOCS = readdirSync(join(CHECKOUT, 'docs')).flatMap((name) =>
   name.endsWith('.md') ? `docs/${name}` : [],
 )
-export const PAGES = ['README.md', 'CONTRIBUTING.md', ...DOCS]
+const BESIDE_CODE = [
+  'examples/checkout/README.md',
+  'packages/outbox/sql/README.md',
+  'packages/outbox/src/README.md',
+  'packages/outbox/src/stream/README.md',
+  'packages/shop/README.md',
+  'test/bench/checks.md',
+  'test/bench/wide/README.md',
+  'test/chaos/README.md',
+]
+export const PAGES = ['README.md', 'CONTRIBUTING.md', ...DOCS, ...BESIDE_CODE]
 
 const FENCED = /^(?:<!-- (\S+) -->\n)?```(\w*) ?(.*)\n([\s\S]*?)^```$(?:\n\n```text\n([\s\S]*?)^```$)?/gm
 

@@ -16,8 +16,9 @@ const TABLES = DOCS.flatMap((page) => [
 }))
 const mentions = (text, name) => new RegExp(`\\b${name}\\b`).test(text)
 
-test('the reference names every function, class and constant of every entry', () => {
-  const code = read('docs/reference.md').match(/`.*?`/g).join(' ')
+test('the reference, or a page that it points to, names every function, class and constant of every entry', () => {
+  const pages = ['reference', 'admin', 'databases', 'monitoring', 'nestjs']
+  const code = pages.flatMap((name) => read(`docs/${name}.md`).match(/```[^`]*```|`.*?`/g)).join(' ')
   expect(ENTRIES.flatMap(({ values }) => values).filter((name) => !mentions(code, name))).toEqual([])
 })
 

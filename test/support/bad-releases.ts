@@ -12,12 +12,14 @@ export type Bug = keyof typeof BUGS
 
 /** The plain error's text begins so. It is the only bug that may spend an attempt. */
 export const PLAIN_ERROR = 'A bad release has no'
+/** Code for a word that no two errors share, and that no message holds. */
+const ANY_WORD = `Math.random().toString(26).slice(2).replace(/[0-9]/g, (digit) => 'qrstuvwxyz'[digit])`
 const STRIKE_MS = 60_000
 
 const BUGS = {
   'a TypeError': (name: string) => `undefined.${name}`,
   'a missing column': (name: string) => `await tx.$queryRawUnsafe('select ${name} from tandem.inbox')`,
-  'a plain Error': (name: string) => `throw new Error('${PLAIN_ERROR} ${name} for ' + id)`,
+  'a plain Error': (name: string) => `throw new Error('${PLAIN_ERROR} ${name} for ' + ${ANY_WORD})`,
 }
 
 /** Where a bug goes: a file, a function of it, and the ids of the orders that this has in hand. */
@@ -118,19 +120,14 @@ export function createReleases(random: Random, shop) {
     const service = random.pick(['points', 'points', 'points', 'orders'] as const)
     const share = random.pick(['all', 'a third'] as const)
     const onBoth = random.chance(0.5)
-    // Each release has a cause of its own, and a cause leaves out words with digits.
-    const name = `tier_${`${drawn.length}`.replace(/\d/g, (digit) => 'abcdefghij'[digit])}_`
-    const broken = {
-      ...brokenRelease(service, bug, share, name),
-      // A plain error needs three keys within a retry budget. So that must outlast any outage that holds the third up.
-      ...(bug === 'a plain Error' && { RETRY_MAX: '300' }),
-    }
+    const name = `tier_${drawn.length}_`
+    const broken = brokenRelease(service, bug, share, name)
     return rollOut(
       service,
       `${bug} for ${share}, on ${onBoth ? 'both replicas' : 'one replica'}`,
       // A sound replica is restarted too, which leaves the queue to the broken one.
       [broken, onBoth ? broken : undefined],
-      `select distinct position from tandem.inbox_failures where kind = 'fuse' and strpos(error, '${name}') > 0`,
+      `select distinct position from tandem.inbox_failures where strpos(error, '${name}') > 0`,
     )
   }
 
@@ -139,8 +136,6 @@ export function createReleases(random: Random, shop) {
     draw: () => (drawn.length % 3 === 1 ? drawRollingDeploy() : drawBadRelease()),
     allStruck: () => drawn.every(({ struck }) => struck > 0),
     describe: () =>
-      drawn.map(
-        ({ name, struck }) => `  ${name}: ${struck ? `${struck} messages made to wait` : 'NEVER STRUCK'}`,
-      ),
+      drawn.map(({ name, struck }) => `  ${name}: ${struck ? `${struck} messages struck` : 'NEVER STRUCK'}`),
   }
 }

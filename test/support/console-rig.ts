@@ -1,9 +1,10 @@
 import { fileURLToPath } from 'node:url'
 import { createPool } from '@tandem/outbox'
-import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished } from 'vitest'
 import { launchBrowser } from './browser.ts'
 import { startConsole } from './console.ts'
 import { createMigratedDatabase } from './database.ts'
+import { storeInInbox } from './stored-inbox.ts'
 
 const ADOPTER_CLI = fileURLToPath(new URL('adopter-cli.js', import.meta.url))
 const NAMES = ['billing', 'mail', 'stock']
@@ -16,6 +17,15 @@ export function useConsole() {
   const t = {
     page: undefined,
     server: undefined,
+    urlOf: (name) => databases[name].url,
+    /** Another console, until the test ends. */
+    async startOther(env) {
+      const other = await t.start(env)
+      onTestFinished(() => other.stop())
+      return other
+    },
+    /** An action through the API. */
+    post: (path, data) => t.page.request.post(`${t.server.url}/api/databases/${path}`, { data }),
     start: (env = {}) =>
       startConsole(
         {
@@ -42,12 +52,13 @@ export function useConsole() {
     receive: (rows, name = 'mail') =>
       t.sql(
         name,
-        `insert into tandem.inbox (subscription, source, message_id, correlation_id, type, key, ordered, data, size_bytes,
-                                   status, last_error, parked_reason, compensation_reason, finished_at)
-         select 'mailer', 'billing', id, id, 'invoice.issued', coalesce(key, id), true, '{}', 2, coalesce(status, 'pending'), error,
+        storeInInbox(
+          'subscription, source, message_id, correlation_id, type, key, ordered, data, size_bytes, status, last_error, parked_reason, compensation_reason, finished_at',
+          `select 'mailer', 'billing', id, id, 'invoice.issued', coalesce(key, id), true, '{}', 2, coalesce(status, 'pending'), error,
                 case when status = 'parked' then 'rejected' end, case when status = 'compensated' then 'retries_exhausted' end,
                 case when status in ('done', 'compensated') then now() end
          from jsonb_to_recordset($1) r (id text, key text, status text, error text)`,
+        ),
         JSON.stringify(rows),
       ),
   }
@@ -66,14 +77,15 @@ export function useConsole() {
   beforeEach(async () => {
     for (const { pool } of Object.values(databases)) {
       await pool.query(`
-        delete from tandem.inbox; delete from tandem.held; delete from tandem.actions; delete from tandem.processes;
+        delete from tandem.inbox_lanes; delete from tandem.inbox_troubles; delete from tandem.inbox_outcomes;
+        delete from tandem.inbox_messages; delete from tandem.held; delete from tandem.actions; delete from tandem.processes;
         delete from tandem.subscriptions`)
     }
     await t.sql(
       'mail',
       `insert into tandem.subscriptions values ('mailer', '{invoice.issued}', '{invoice.issued}', true)`,
     )
-    t.page = await browser.newPage()
+    t.page = await browser.newPage({ ignoreHTTPSErrors: true })
     faults = []
     t.page.on('pageerror', (error) => faults.push(error.message))
     t.page.on(

@@ -4,6 +4,13 @@ import { inject } from 'vitest'
 
 export const uniqueName = (prefix) => `${prefix}_${randomBytes(6).toString('hex')}`
 
+/** A bare ANALYZE also locks the catalogs that all databases share, and times out behind another test's. */
+export const ANALYZE = `do $$ declare name text; begin
+  for name in select format('%I.%I', schemaname, tablename) from pg_tables where schemaname in ('tandem', 'public') loop
+    execute 'analyze ' || name;
+  end loop;
+end $$`
+
 /** Runs one statement on a connection of its own, and returns the rows. */
 export async function queryOnce(url, text, values = []) {
   const client = new pg.Client(url)

@@ -82,16 +82,22 @@ export function drawFault(random: Random, victims: Victim[], servers: Record<str
 /** Lets up to `limit` faults overlap. */
 export function overlapFaults(limit: number) {
   const active = new Map<Fault, Promise<void>>()
-  const failures: unknown[] = []
+  let fail: (error: Error) => void
+  const failed = new Promise<never>((_, reject) => {
+    fail = reject
+  })
   async function waitWhile(isBusy: () => boolean) {
     while (isBusy()) await Promise.race(active.values())
-    if (failures.length > 0) throw failures[0]
   }
   const isTaken = (target) => [...active.keys()].some((fault) => [fault.target].flat().includes(target))
   return {
+    /** Rejects as soon as a fault cannot be ended. Whatever fails after that is only a consequence. */
+    failed,
     roomFor: ({ target }: Fault) => waitWhile(() => active.size >= limit || [target].flat().some(isTaken)),
     begin(fault: Fault) {
-      const ended = fault.strike().catch((error) => failures.push(error))
+      const ended = fault
+        .strike()
+        .catch((cause) => fail(new Error(`This fault could not be ended: ${fault.name}`, { cause })))
       active.set(
         fault,
         ended.then(() => void active.delete(fault)),

@@ -53,7 +53,7 @@ export async function startJournalWorker(options) {
     await write(tx, messages, 'applied')
     onBatch(messages)
   }
-  tandem.subscription(SUBSCRIPTION, { batchSize }).on(Noted, {
+  tandem.subscription(SUBSCRIPTION, { batchSize, fuse: options.fuse }).on(Noted, {
     ...(onBatch ? { handleBatch } : { handle }),
     retry: fixed({ retries, delayMs }),
     timeoutMs,

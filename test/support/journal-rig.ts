@@ -59,7 +59,7 @@ export async function startJournal({
           enqueue(Noted, { key, note }, { deliverAt }),
         )
         const results = await Promise.all(enqueued)
-        await beforeCommit?.()
+        if (beforeCommit) await sender.outside(beforeCommit)
         return results
       },
       { timeoutMs: 60_000 },

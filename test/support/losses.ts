@@ -15,14 +15,22 @@ export interface Exposed {
   all(role: string): Victim[]
   /** Each subscription, with its role and its busiest type. One that is listed twice is struck twice as often. */
   subscriptions: { name: string; role: string; type: string }[]
-  /** A database that holds nothing but the effects of messages, and the roles that use it. */
-  restorable: { url: string; roles: [string, ...string[]] }
+  /** Each is a kind of loss. */
+  restorables: Restorable[]
 }
 
-/** Returns a function that draws the next loss. The kinds take turns, so seven losses are one of each. */
+/** A database, and the roles that use it. */
+interface Restorable {
+  url: string
+  roles: [string, ...string[]]
+  /** Makes again the changes that did not come from a message, before the processes are back. */
+  redo?(): Promise<unknown>
+}
+
+/** Returns a function that draws the next loss. The kinds take turns, so with one database seven losses are one of each. */
 export function createLosses(
   random: Random,
-  { exchange, all, subscriptions, restorable }: Exposed,
+  { exchange, all, subscriptions, restorables }: Exposed,
   { postgres, rabbitmq },
 ) {
   const byName = Object.fromEntries(subscriptions.map((one) => [one.name, one]))
@@ -97,12 +105,12 @@ export function createLosses(
   }
 
   /** The processes run on, and are not told. */
-  async function restore(ms: number) {
+  async function restore(restorable: Restorable, ms: number) {
     const name = new URL(restorable.url).pathname.slice(1)
     const server = new pg.Pool({ connectionString: postgres.url })
     const run = (statement: string) => server.query(statement)
     // A database is copied or dropped only once nobody is connected to it.
-    const alone = (...statements: string[]) =>
+    const alone = (statements: string[], then?: () => Promise<unknown>) =>
       without('database', restorable.roles, async () => {
         for (const statement of statements) {
           await until(async () => {
@@ -110,10 +118,14 @@ export function createLosses(
             return run(statement)
           })
         }
+        await then?.()
       })
-    await alone(`create database backup template ${name}`)
+    await alone([`create database backup template ${name}`])
     await sleep(2000 + ms)
-    await alone(`drop database ${name} with (force)`, `alter database backup rename to ${name}`)
+    await alone(
+      [`drop database ${name} with (force)`, `alter database backup rename to ${name}`],
+      restorable.redo,
+    )
     await server.end()
   }
 
@@ -127,11 +139,11 @@ export function createLosses(
       }
     }),
     (ms) => ({ target: rabbitmq, name: 'rabbitmq: wiped', strike: () => wipeBroker(ms) }),
-    (ms) => ({
+    ...restorables.map((restorable) => (ms: number) => ({
       target: postgres,
       name: `${restorable.roles[0]}: restored from a backup`,
-      strike: () => restore(ms),
-    }),
+      strike: () => restore(restorable, ms),
+    })),
   ]
   const left: typeof kinds = []
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { CLI } from './checkout.ts'
 
 /** Runs the built CLI against these services, with no local stack in sight. */
-export function operatorOf(services, cli = CLI) {
+export function operatorOf(services) {
   const env = {
     TANDEM_HOME: fileURLToPath(new URL('no-stack', import.meta.url)),
     ORDERS_DATABASE_URL: services.ordersDatabaseUrl,
@@ -12,7 +12,7 @@ export function operatorOf(services, cli = CLI) {
   }
   return (...args) =>
     new Promise((resolve) => {
-      execFile(process.execPath, [cli, ...args], { env, maxBuffer: 2 ** 26 }, (error, stdout, stderr) => {
+      execFile(process.execPath, [CLI, ...args], { env, maxBuffer: 2 ** 26 }, (error, stdout, stderr) => {
         const json = args.includes('--json') && stdout ? JSON.parse(stdout) : undefined
         resolve({ code: error ? error.code : 0, stdout, stderr, json })
       })

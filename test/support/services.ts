@@ -57,9 +57,9 @@ export async function startServices(options: ServicesOptions) {
   ])
 
   /** Starts one more process and does not wait for it. `env` may lead it through a proxy. */
-  async function spawn(role: Role, env: Env = {}, command = cli) {
+  async function spawn(role: Role, env: Env = {}) {
     const side = role.startsWith('orders') ? orders : points
-    const started = await launch(role, command, {
+    const started = await launch(role, cli, {
       PATH: process.env.PATH,
       PORT: String(await findFreePorts(1)),
       ...(role === 'console'
@@ -78,8 +78,8 @@ export async function startServices(options: ServicesOptions) {
     return started
   }
 
-  async function start(role: Role, env: Env = {}, command = cli) {
-    const started = await spawn(role, env, command)
+  async function start(role: Role, env: Env = {}) {
+    const started = await spawn(role, env)
     await started.ready()
     return started
   }
@@ -139,14 +139,14 @@ function deleteQueues(amqpUrl: string, exchange: string) {
   })
 }
 
-export const migrateWith = (cli: string, service: string, url: string) =>
+const migrateWith = (cli: string, service: string, url: string) =>
   promisify(execFile)(process.execPath, [cli, 'migrate', '--service', service, '--database-url', url])
 
 async function launch(role: Role, cli: string | undefined, env: Env) {
   const name = role.endsWith('relay') ? 'relay' : role
   const main = program(`services/${name}/dist/main.js`)
   const command = name === 'relay' ? [name] : ['serve', name]
-  let args = cli || name === 'console' ? [cli ?? CLI, ...command] : [main]
+  const args = cli || name === 'console' ? [cli ?? CLI, ...command] : [main]
   const url = `http://127.0.0.1:${env.PORT}`
   let log = ''
 
@@ -195,12 +195,6 @@ async function launch(role: Role, cli: string | undefined, env: Env) {
     async restart(changes?: Env) {
       await child.stop()
       child = await run(changes)
-    },
-    /** The same, as another version's `tandem` command runs it. */
-    async switchTo(otherCli: string) {
-      await child.stop()
-      args = [otherCli, ...command]
-      child = await run()
     },
   }
 }

@@ -15,20 +15,20 @@ export interface ShopOptions {
   amqpUrl: string
   roles?: readonly Role[]
   env?: Record<string, string>
-  /** The `tandem` command of a release, to begin with in place of this checkout. */
-  cli?: string
   /** A process's settings, given its database's URL, in place of the way through its two proxies. */
   route?(databaseUrl: string): Record<string, string>
 }
 
+/** The shop's own policy, of 10 retries a second apart. */
+export const USUAL_RETRIES = { RETRY_MAX: undefined, RETRY_DELAY_MS: undefined }
+
 /** The real services, each process behind proxies of its own, with customers and the checker. */
-export async function startShop({ databaseUrl, amqpUrl, roles = ROLES, env, cli, route }: ShopOptions) {
+export async function startShop({ databaseUrl, amqpUrl, roles = ROLES, env, route }: ShopOptions) {
   const payments = await startPaymentSystem()
   const services = await startServices({
     databaseUrl,
     amqpUrl,
     roles: [],
-    cli,
     env: {
       // With no retry to spare, any fault that is taken for the message's own ends in a compensation.
       RETRY_MAX: '0',
@@ -104,6 +104,7 @@ export async function startShop({ databaseUrl, amqpUrl, roles = ROLES, env, cli,
     first: (role: Role) => all(role)[0],
     statusOf,
     countOpenOrders,
+    settle,
     finish,
 
     /** Places an order for a new user, and waits until its reply has come back. */

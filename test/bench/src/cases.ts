@@ -16,6 +16,7 @@ export type Case = (trial: Trial) => Promise<Figures>
 
 const OUTBOX = { count: 100_000, keys: 1000 }
 const INBOX = { count: 50_000, keys: 1000 }
+const KEY_EACH = { count: 50_000, keys: 50_000 }
 const ONE_KEY = { count: 5000, keys: 1 }
 const ONE_LONG_KEY = { count: 50_000, keys: 1 }
 const KEPT = { kept: 1_000_000 }
@@ -51,6 +52,8 @@ export function listCases(peerBest: Record<string, string>): Record<string, Case
     'inbox.tandem': (trial) => applyWithTandem(trial, INBOX, 'batch'),
     'inbox-shared.tandem': (trial) => applyWithTandem(trial, INBOX, 'shared', SLOW_MS),
     'inbox-single.tandem': (trial) => applyWithTandem(trial, INBOX, 'single', SLOW_MS),
+    'inbox-key-each.tandem': (trial) => applyWithTandem(trial, KEY_EACH, 'single', SLOW_MS),
+    'inbox-key-each.by-hand': (trial) => applyWithRival(trial, KEY_EACH, 'by-hand', SLOW_MS),
     'inbox-one-key.tandem': (trial) => applyWithTandem(trial, ONE_KEY, 'single', BRIEF_MS),
     'inbox-one-key-shared.tandem': (trial) => applyWithTandem(trial, ONE_LONG_KEY, 'shared', BRIEF_MS),
     'one-key-stored.tandem': (trial) => relayAndApply(trial, ONE_LONG_KEY, 'stored', BRIEF_MS),
@@ -58,8 +61,9 @@ export function listCases(peerBest: Record<string, string>): Record<string, Case
     'inbox-10x.tandem': (trial) => applyWithTandem(trial, tenfold(INBOX), 'batch'),
     'inbox-kept.tandem': (trial) => applyWithTandem(trial, { ...INBOX, ...KEPT }, 'batch'),
     'inbox-stuck.tandem': (trial) => applyWithTandem(trial, { ...INBOX, ...STUCK }, 'batch'),
-    'enqueue.tandem': (trial) => enqueueWith(trial, INBOX, false, SLOW_MS),
-    'enqueue.by-hand': (trial) => enqueueWith(trial, INBOX, true, SLOW_MS),
+    'enqueue.tandem': (trial) => enqueueWith(trial, INBOX, 'enqueue', SLOW_MS),
+    'enqueue-own-id.tandem': (trial) => enqueueWith(trial, INBOX, 'own-id', SLOW_MS),
+    'enqueue.by-hand': (trial) => enqueueWith(trial, INBOX, 'plain', SLOW_MS),
     'post.tandem': (trial) => postOrders(trial, 'tandem'),
     'post.prisma': (trial) => postOrders(trial, 'prisma'),
     'loop.tandem': sustainLoop,

@@ -69,7 +69,7 @@ async function bench(names: string[], options: Options): Promise<void> {
 }
 
 await new Command('pnpm bench')
-  .description('Measures Tandem against its targets, on servers of its own. See docs/performance.md.')
+  .description('Measures Tandem against its targets, on servers of its own. See test/bench/README.md.')
   .addArgument(
     new Argument('[rows...]', 'all, if none is named').choices([...new Set(ROWS.map(({ name }) => name))]),
   )

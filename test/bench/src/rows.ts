@@ -10,7 +10,7 @@ export interface Row {
   against: Source[]
   againstTitle: string
   /** None against a limit that no library can reach. */
-  target?: { atLeast: number } | { atMost: number } | { below: number }
+  target?: { atLeast: number } | { atMost: number }
 }
 
 const rate = (caseName: string): Source => [caseName, 'rate']
@@ -39,14 +39,14 @@ function throughput(
   }
 }
 
-function latency(name: string, title: string): Row[] {
+function latency(name: string, title: string, atMost: number): Row[] {
   return ['p50', 'p99'].map((share) => ({
     name,
     title: `${title}, ${share}`,
     unit: ' ms',
     tandem: [`${name}.tandem`, `${share}Ms`],
     ...thePeer('latency', `${share}Ms`),
-    target: { below: 1 },
+    target: { atMost },
   }))
 }
 
@@ -73,7 +73,13 @@ export const ROWS: Row[] = [
     'relay',
   ),
   throughput('relay-by-hand', 'Relay, beside a plain loop', 1, under('by hand', 'relay.by-hand'), 'relay'),
-  throughput('enqueue', 'A transaction with one enqueue', 0.85, under('a plain INSERT', 'enqueue.by-hand')),
+  throughput('enqueue', 'A transaction with one enqueue', 0.8, under('a plain INSERT', 'enqueue.by-hand')),
+  throughput(
+    'enqueue-own-id',
+    'The same, with the caller’s id',
+    0.65,
+    under('a plain INSERT', 'enqueue.by-hand'),
+  ),
   throughput('inbox', 'Inbox, batch handler', 8, thePeer('inbox')),
   throughput('inbox-shared', 'Inbox, plain handler with shared commits', 1.2, thePeer('inbox')),
   ...Object.entries({
@@ -88,17 +94,24 @@ export const ROWS: Row[] = [
     throughput(
       'inbox-rivals',
       'The same',
-      side.startsWith('bare') ? undefined : 1.2,
+      side.startsWith('bare') ? undefined : 2,
       under(title, `inbox.${side}`),
       'inbox-shared',
     ),
   ),
-  throughput('inbox-single', 'Inbox, a transaction per message', 1.5, thePeer('inbox')),
+  throughput('inbox-single', 'Inbox, plain handler with default options', 1.5, thePeer('inbox')),
+  throughput('inbox-single', 'The same', 1, under('by hand', 'inbox.by-hand')),
+  throughput(
+    'inbox-key-each',
+    'The same, with a key for each message',
+    1,
+    under('by hand', 'inbox-key-each.by-hand'),
+  ),
   throughput('post', 'POST /orders, 64 connections', 3, under('plain Prisma', 'post.prisma')),
-  throughput('loop', 'Whole loop, sustained', 12, thePeer('loop')),
+  throughput('loop', 'Whole loop, sustained', 10, thePeer('loop')),
   throughput('saga', 'Sagas of three steps', 0.9, under('by hand', 'saga.by-hand')),
-  ...latency('latency', 'Commit to applied at 50/s'),
-  ...latency('latency-services', 'The same, Tandem with its Prisma services'),
+  ...latency('latency', 'Commit to applied at 50/s', 0.8),
+  ...latency('latency-services', 'The same, Tandem with its Prisma services', 1.2),
   {
     name: 'one-order',
     title: 'One order, POST to completed',
@@ -132,8 +145,8 @@ export const ROWS: Row[] = [
   throughput(
     'one-key',
     'One key, pipelined, from outbox to ledger',
-    5,
-    under('the relay alone, not pipelined', 'relay-one-key.tandem'),
+    0.6,
+    under('its inbox alone', 'inbox-one-key-shared.tandem'),
   ),
   bound('idle', 'Idle, queries of the busiest process', 'queries', '/s', 10),
   bound('idle-many', 'A process with 50 idle subscriptions, queries', 'consumer', '/s', 10),

@@ -51,7 +51,7 @@ async function move(id: string | null, context: Context, from: string, to: strin
 }
 
 export function addCheckoutByHand(tandem: Service): void {
-  const subscription = tandem.subscription('checkout', { fuse: true, shareCommits: true })
+  const subscription = tandem.subscription('checkout')
   const on = (event: EventType<object, unknown>, from: string, to: string, then: Then) =>
     subscription.on(event, {
       handle: ({ correlationId, data }, context) => move(correlationId, context, from, to, then, data),

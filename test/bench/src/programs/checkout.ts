@@ -15,4 +15,4 @@ const { addCheckoutByHand } = await import('./checkout-by-hand.ts')
 
 const service = createService(name, databaseUrl, amqpUrl)
 if (name === 'stock') (byHand ? addCheckoutByHand : addCheckout)(service.tandem)
-await service.start()
+await service.tandem.start()

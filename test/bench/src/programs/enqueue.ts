@@ -8,11 +8,11 @@ import { readInput } from './input.ts'
 
 const AT_ONCE = 8
 
-const { databaseUrl, count, keys, plain } = readInput<{
+const { databaseUrl, count, keys, how } = readInput<{
   databaseUrl: string
   count: number
   keys: number
-  plain: boolean
+  how: 'plain' | 'enqueue' | 'own-id'
 }>()
 const pool = createPool(databaseUrl)
 const tandem = createTandem({ db: fromPg(pool), source: 'bench' })
@@ -25,7 +25,7 @@ const Entry = defineEvent(
 const withTandem = (key: string, seq: number) =>
   tandem.transaction(async (tx, { enqueue }) => {
     await tx.query(APPLY_ONE, [key, seq])
-    await enqueue(Entry, { key, seq, pad: PAD })
+    await enqueue(Entry, { key, seq, pad: PAD }, how === 'own-id' ? { id: randomUUID() } : undefined)
   })
 
 async function withInsert(key: string, seq: number) {
@@ -44,6 +44,6 @@ async function withInsert(key: string, seq: number) {
 await Promise.all(
   Array.from({ length: AT_ONCE }, async (_, slot) => {
     for (let n = slot; n < count; n += AT_ONCE)
-      await (plain ? withInsert : withTandem)(`k${n % keys}`, Math.floor(n / keys) + 1)
+      await (how === 'plain' ? withInsert : withTandem)(`k${n % keys}`, Math.floor(n / keys) + 1)
   }),
 )

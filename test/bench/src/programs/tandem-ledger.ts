@@ -26,7 +26,7 @@ if (v8Flags) setFlagsFromString(v8Flags)
 const schema = Type.Object({ seq: Type.Integer(), pad: Type.String() })
 const Entry = defineEvent(TYPE, schema)
 const tandem = createTandem({ db: fromPg(createPool(databaseUrl)), source: 'ledger', amqpUrl })
-const subscription = tandem.subscription('ledger', { fuse: true, shareCommits: handler === 'shared' })
+const subscription = tandem.subscription('ledger', { shareCommits: handler === 'shared' })
 
 if (handler === 'batch') {
   subscription.on(Entry, {
@@ -41,5 +41,5 @@ if (handler === 'batch') {
   for (const event of rare ? [Entry, defineEvent(RARE_TYPE, schema)] : [Entry])
     subscription.on(event, { handle: ({ key, data }, { tx }) => tx.query(APPLY_ONE, [key, data.seq]) })
 }
-for (let n = 0; n < idle; n++) tandem.subscription(`idle-${n}`, { fuse: true }).on(Entry, { handle() {} })
+for (let n = 0; n < idle; n++) tandem.subscription(`idle-${n}`).on(Entry, { handle() {} })
 await tandem.start()

@@ -54,7 +54,7 @@ export function compare(results: Results, row: Row): Comparison {
     if ([row.tandem, ...row.against].some(([name]) => results.cases[name]?.failures.length)) return 'failed'
     if (score === undefined || !target) return 'not compared'
     if ('atLeast' in target) return score >= target.atLeast ? 'met' : 'missed'
-    return ('atMost' in target ? score <= target.atMost : score < target.below) ? 'met' : 'missed'
+    return score <= target.atMost ? 'met' : 'missed'
   }
   return { row, tandem, other, peerDefault, score, verdict: judge() }
 }

@@ -13,8 +13,7 @@ function formatSummary(summary: Summary | undefined, unit: string): string {
 
 function formatTarget({ against, unit }: Row, target: NonNullable<Row['target']>): string {
   const suffix = against.length > 0 ? '×' : unit
-  if ('atLeast' in target) return `≥ ${target.atLeast}${suffix}`
-  return 'atMost' in target ? `≤ ${target.atMost}${suffix}` : `< ${target.below}${suffix}`
+  return 'atLeast' in target ? `≥ ${target.atLeast}${suffix}` : `≤ ${target.atMost}${suffix}`
 }
 
 /** Markdown, padded so that it also reads well on a terminal. */
@@ -27,14 +26,18 @@ export function formatTable(header: string[], body: string[][]): string {
     .join('\n')
 }
 
+const figuresOf = ({ row, tandem, other, score }: Pick<Comparison, 'row' | 'tandem' | 'other' | 'score'>) => [
+  row.title,
+  formatSummary(tandem, row.unit),
+  other ? `${row.againstTitle}: ${formatSummary(other, row.unit)}` : '',
+  other && score !== undefined ? `${formatNumber(score)}×` : '',
+]
+
 export function formatComparisons(comparisons: Comparison[]): string {
   return formatTable(
     ['Work', 'Tandem', 'Compared with', 'Ratio', 'Target', 'Peer’s default', 'Peak MiB'],
     comparisons.map(({ row, tandem, other, peerDefault, score, verdict }) => [
-      row.title,
-      formatSummary(tandem, row.unit),
-      other ? `${row.againstTitle}: ${formatSummary(other, row.unit)}` : '',
-      other && score !== undefined ? `${formatNumber(score)}×` : '',
+      ...figuresOf({ row, tandem, other, score }),
       row.target ? `${formatTarget(row, row.target)}: ${verdict}` : 'none',
       formatSummary(peerDefault, row.unit),
       [tandem, other?.caseName.endsWith('.tandem') ? undefined : other]
@@ -42,4 +45,9 @@ export function formatComparisons(comparisons: Comparison[]): string {
         .join(' / '),
     ]),
   )
+}
+
+/** For the manual, which gives figures and no targets. */
+export function formatFigures(comparisons: Comparison[]): string {
+  return formatTable(['Work', 'Tandem', 'Compared with', 'Ratio'], comparisons.map(figuresOf))
 }

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { casesOf, ROWS } from '../rows.ts'
 import { drawChart } from './chart.ts'
 import { compare, type Results } from './results.ts'
-import { formatComparisons, formatTable } from './table.ts'
+import { formatFigures } from './table.ts'
 
 const DOCS = new URL('../../../../docs/', import.meta.url)
 const GENERATED = /(?<=<!-- results -->\n)[\s\S]*(?=<!-- \/results -->)/
@@ -23,14 +23,10 @@ export async function writeDocs(files: string[]): Promise<void> {
   const distinct = (values: unknown[]) => [...new Set(values)].join(' or ')
   const fact = (name: 'date' | 'commit' | 'machine') => distinct(used.map(({ results }) => results[name]))
   const runs = distinct(used.map(({ row, results }) => results.cases[row.tandem[0]]?.runs.length))
-  const peerBest = used.flatMap(({ row, results }) =>
-    row.name in results.peerBest ? [[row.name, `\`${results.peerBest[row.name]}\``] as [string, string]] : [],
-  )
   const section = [
     `Median and range of ${runs} runs, on ${fact('date')}, at commit ${fact('commit')}. Everything shared one machine: ${fact('machine')}.`,
     '![Throughput of Tandem and of what it is compared with](performance.svg)',
-    formatComparisons(comparisons),
-    formatTable(['Work', 'The peer’s best settings'], [...new Map(peerBest)]),
+    formatFigures(comparisons),
   ].join('\n\n')
   const page = new URL('performance.md', DOCS)
   await writeFile(

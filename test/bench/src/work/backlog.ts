@@ -78,7 +78,7 @@ export async function seedTandemOutbox(database: Database, { count, keys, kept, 
 }
 
 export async function seedTandemInbox(database: Database, { count, keys, kept, stuck }: Required<Backlog>) {
-  // The function that intake calls, so that each row is due or asleep just as it would be.
+  // The function that intake calls, so that the lanes are just as they would be.
   const append = `select tandem.append_inbox('ledger', true, jsonb_agg(jsonb_build_object(
     'source', 'bench', 'message_id', id, 'type', '${TYPE}', 'key', key, 'data', data, 'size_bytes', 500) order by n)) from m`
   await migrate(database.url)
@@ -87,8 +87,10 @@ export async function seedTandemInbox(database: Database, { count, keys, kept, s
     KEPT,
     kept,
     keys,
-    `insert into tandem.inbox (subscription, source, message_id, type, key, ordered, data, size_bytes, status, finished_at)
-     select 'ledger', 'bench', id, '${TYPE}', key, true, '{}', 2, 'done', now() from m`,
+    `, kept as (
+       insert into tandem.inbox_messages (subscription, source, message_id, type, key, ordered, data, size_bytes)
+       select 'ledger', 'bench', id, '${TYPE}', key, true, '{}', 2 from m returning position)
+     insert into tandem.inbox_outcomes select position, now(), 'done', 'ledger' from kept`,
   )
   await generate(database, STUCK, stuck, 1, append)
   await generate(database, WAITING, count, keys, append)

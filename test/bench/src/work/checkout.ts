@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
-import { install } from '@tandem/example-checkout/service'
-import { NAMES, topologyOf } from '@tandem/example-checkout/topologies'
+import { install, NAMES } from '@tandem/example-checkout/service'
 import type { Database, Figures, Trial } from '../trial.ts'
 import { createQueues } from './queues.ts'
 
@@ -16,7 +15,9 @@ const place = (count: number) => `
 export async function checkOut(trial: Trial, byHand: boolean): Promise<Figures> {
   const count = trial.scaled(CHECKOUTS)
   const databases: Database[] = []
-  await createQueues(trial, ...NAMES.map((name) => topologyOf(name, 'checkout')))
+  // Its subscriptions bind their own types. Named here, their queues are new for this run.
+  const subscriptions = [...NAMES, 'checkout'].map((name) => ({ name, types: ['none'] }))
+  await createQueues(trial, { source: 'stock', exchange: 'checkout', subscriptions, unsubscribedTypes: [] })
   for (const name of NAMES) {
     const database = await trial.createDatabase(name, async ({ url, client }) => {
       await install(url)
@@ -31,9 +32,11 @@ export async function checkOut(trial: Trial, byHand: boolean): Promise<Figures> 
     })
     databases.push(database)
   }
+  // Each relay has heard all four subscriptions.
   for (const { number } of databases)
-    await trial.waitFor('the relays', () =>
-      number(`select count(*) from tandem.processes where details -> 'active' = 'true'`),
+    await trial.waitFor(
+      'the relays',
+      async () => (await number(`select count(*) from tandem.subscribers where routes <> '[]'`)) >= 4,
     )
 
   const [stock] = databases as [Database]

@@ -106,7 +106,7 @@ export async function applyWithRival(
     const pool = new pg.Pool({ connectionString: url })
     await seed(pool, listJobs(count, keys)).finally(() => pool.end())
   }
-  const database = await trial.createDatabase('receiver', fill, `rival-${name}`)
+  const database = await trial.createDatabase('receiver', fill, `rival-${name}-${keys}`)
   await database.client.query(CREATE_LEDGER)
   await trial.startProgram('worker', 'rival-ledger', { databaseUrl: database.url, name, count, keys })
   const once = 'select count(distinct (key, seq)) from ledger'
@@ -117,7 +117,7 @@ export async function applyWithRival(
 export async function enqueueWith(
   trial: Trial,
   size: Backlog,
-  plain: boolean,
+  how: 'plain' | 'enqueue' | 'own-id',
   limitMs: number,
 ): Promise<Figures> {
   const { count, keys } = scaleBacklog(trial, size)
@@ -125,8 +125,8 @@ export async function enqueueWith(
     await migrate(url)
     await client.query(`${CREATE_LEDGER}; ${CREATE_PLAIN_OUTBOX}`)
   })
-  await trial.startProgram('sender', 'enqueue', { databaseUrl: database.url, count, keys, plain })
-  return drainToLedger(trial, database, `select count(*) from ${plain ? '' : 'tandem.'}outbox`, {
+  await trial.startProgram('sender', 'enqueue', { databaseUrl: database.url, count, keys, how })
+  return drainToLedger(trial, database, `select count(*) from ${how === 'plain' ? '' : 'tandem.'}outbox`, {
     target: count,
     limitMs,
   })

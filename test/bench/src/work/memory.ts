@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { migrate as migrateOrders } from '@tandem/orders'
 import { migrate } from '@tandem/outbox'
-import { ordersTopology, pointsTopology } from '@tandem/shop/events'
+import { withQueues } from '@tandem/shop/events'
 import { CREATE_LEDGER } from '../ledger.ts'
 import { TYPE, topology } from '../messages.ts'
 import type { Figures, Trial } from '../trial.ts'
@@ -47,7 +47,7 @@ export async function carryLargeMessages(
 /** Many clients place the largest orders at once, and then list them. A 503 is repeated, as a client would. */
 export async function serveLargeOrders(trial: Trial): Promise<Figures> {
   const { url } = await trial.createDatabase('orders', (empty) => migrateOrders(empty.url))
-  await createQueues(trial, ordersTopology, pointsTopology)
+  await createQueues(trial, withQueues.orders, withQueues.points)
   const port = await trial.startService('orders', 'orders', url)
   await trial.waitUntilReady(port)
   const items = Array.from({ length: 2000 }, (_, n) => ({

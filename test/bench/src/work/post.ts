@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { migrate } from '@tandem/orders'
-import { ordersTopology, pointsTopology } from '@tandem/shop/events'
+import { withQueues } from '@tandem/shop/events'
 import type { Figures, Trial } from '../trial.ts'
 import { connectCustomers } from './customers.ts'
 import { createQueues } from './queues.ts'
@@ -11,7 +11,7 @@ const TIMED_MS = 4000
 /** The API by itself: no relay runs, so the messages stay in the outbox. */
 export async function postOrders(trial: Trial, side: 'tandem' | 'prisma'): Promise<Figures> {
   const { url, number } = await trial.createDatabase('orders', (empty) => migrate(empty.url))
-  await createQueues(trial, ordersTopology, pointsTopology)
+  await createQueues(trial, withQueues.orders, withQueues.points)
   const port = side === 'tandem' ? await trial.startService('orders', 'orders', url) : trial.takePort()
   if (side === 'prisma') await trial.startProgram('orders', 'prisma-orders', { databaseUrl: url, port })
   await trial.waitUntilReady(port)

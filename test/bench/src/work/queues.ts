@@ -11,6 +11,8 @@ export async function createQueues(trial: Trial, ...topologies: Topology[]): Pro
   for (const queue of queues) {
     await channel.assertQueue(queue.name, { durable: true, arguments: queue.arguments })
     trial.onClose(() => channel.deleteQueue(queue.name))
+    // The next run may have the subscription in another database.
+    trial.onClose(() => channel.deleteExchange(`${queue.name}:owner`))
   }
   for (const { destination, source, routing_key } of bindings)
     await channel.bindQueue(destination, source, routing_key)

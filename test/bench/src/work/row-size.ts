@@ -5,7 +5,9 @@ const WAVES = 10
 const ORDERS_PER_WAVE = 2000
 
 async function bytesPerRow({ number }: Database, table: string) {
-  return number(`select pg_total_relation_size('tandem.${table}') / count(*) from tandem.${table}`)
+  return number(`
+    select sum(pg_total_relation_size(oid)) / (select count(*) from tandem.${table}) from pg_class
+    where relnamespace = 'tandem'::regnamespace and relkind = 'r' and starts_with(relname, '${table}')`)
 }
 
 /** What a finished `order.placed` takes on disk, with its indexes and the free space around it. */
@@ -17,7 +19,7 @@ export async function measureRows(trial: Trial): Promise<Figures> {
     await drain()
     // As autovacuum would, in a run that took hours.
     await orders.client.query('vacuum tandem.outbox')
-    await points.client.query('vacuum tandem.inbox')
+    await points.client.query('vacuum tandem.inbox_messages, tandem.inbox_outcomes, tandem.inbox_lanes')
   }
   await check()
   return {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { migrate as migrateOrders } from '@tandem/orders'
 import { migrate as migratePoints } from '@tandem/points'
-import { ordersTopology, pointsTopology } from '@tandem/shop/events'
+import { withQueues } from '@tandem/shop/events'
 import { installPeer } from '../peer/install.ts'
 import type { PeerSettings } from '../peer/settings.ts'
 import type { Database, Trial } from '../trial.ts'
@@ -25,7 +25,7 @@ export async function startStack(trial: Trial, side: Side = 'services') {
     })
   const orders = await create('orders', migrateOrders)
   const points = await create('points', migratePoints)
-  await createQueues(trial, ordersTopology, pointsTopology)
+  await createQueues(trial, withQueues.orders, withQueues.points)
   const start = side === 'services' ? startServices : startLibrary
   const port = await (peer ? startPeer(trial, orders, points, peer) : start(trial, orders, points))
   const customers = await connectCustomers(trial, port)
@@ -76,8 +76,8 @@ async function startServices(trial: Trial, orders: Database, points: Database): 
   const ports = [
     await start('orders', 'orders', orders),
     await start('points', 'points', points),
-    await start('orders-relay', 'relay', orders, ordersTopology),
-    await start('points-relay', 'relay', points, pointsTopology),
+    await start('orders-relay', 'relay', orders, withQueues.orders),
+    await start('points-relay', 'relay', points, withQueues.points),
   ] as const
   for (const port of ports) await trial.waitUntilReady(port)
   return ports[0]
@@ -86,8 +86,8 @@ async function startServices(trial: Trial, orders: Database, points: Database): 
 async function startLibrary(trial: Trial, orders: Database, points: Database): Promise<number> {
   const port = trial.takePort()
   for (const [topology, { url }] of [
-    [ordersTopology, orders],
-    [pointsTopology, points],
+    [withQueues.orders, orders],
+    [withQueues.points, points],
   ] as const) {
     const { source } = topology
     const input = { databaseUrl: url, amqpUrl: trial.lab.rabbitmq.url, port }
