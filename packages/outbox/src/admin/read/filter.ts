@@ -125,14 +125,16 @@ export function sourceOf(table: Table, filter: Filter): string {
 export const unionOf = (parts: string[], what = '*') =>
   `(${parts.map((part) => `select ${what} from ${part} part`).join(' union all ')})`
 
+/** As `tandem.inbox_unfinished`, but a LIMIT on this also counts the finished rows that have to be read. */
+const IN_LANES = `(select i.* from tandem.inbox_lanes l, tandem.lane_reach(l) m,
+  lateral (select * from tandem.inbox i where i.position = m.position offset 0) i)`
+
 // The indexes are partial, and the planner uses one only if the query spells out its predicate.
 function partsWith(table: Table, status: string | undefined): string[] {
   const where = (condition: string) => `(select * from tandem.${table} where ${condition})`
   if (!status || ['published', 'done', 'committed'].includes(status)) return [`tandem.${table}`]
   if (status === 'pending')
-    return table === 'inbox'
-      ? ['tandem.inbox_unfinished']
-      : [where(`status = 'pending' and not waiting`), where('waiting')]
+    return table === 'inbox' ? [IN_LANES] : [where(`status = 'pending' and not waiting`), where('waiting')]
   if (table !== 'inbox') return [where(`status = '${status}'`)]
   return [`(select * from tandem.inbox where outcome = '${status === 'expired' ? 'discarded' : status}')`]
 }

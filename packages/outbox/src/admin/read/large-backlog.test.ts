@@ -52,6 +52,28 @@ test('pending messages are all found under more parked ones than a page reads, a
   expect(await admin.count('inbox', { status: 'pending' })).toMatchObject({ exact: false })
 })
 
+test('no page reads all that was discarded behind a parked message, and the exact count leaves it out', async () => {
+  const f = await createFixture()
+  await f.rows(
+    storeInInbox(
+      'subscription, source, message_id, type, key, ordered, data, size_bytes, status, finished_at',
+      `select 's', 'a', n, 't', 'k', true, '1', 1, case n when 1 then 'parked' when 21000 then 'pending' else 'discarded' end,
+           case when n not in (1, 21000) then now() end
+       from generate_series(1, 21000) n`,
+    ),
+  )
+  const admin = createAdmin({ name: 'db', pool: f.pool })
+
+  expect(await admin.count('inbox', { status: 'pending' })).toEqual({ count: 0, exact: false })
+  expect(await admin.list('inbox', { status: 'pending' })).toMatchObject({ items: [{ messageId: '21000' }] })
+  expect((await admin.overview()).backlog.inbox).toMatchObject([{ pending: 1, parked: 1 }])
+  expect(await admin.overview({ maxAgeMs: 60_000, wait: false })).toMatchObject({
+    counted: { at: null },
+    backlog: { inbox: [{ pending: 0, parked: 1 }] },
+  })
+  await until(async () => (await admin.overview({ maxAgeMs: 60_000, wait: false })).counted.at)
+})
+
 test('stuck messages are found without reading the finished ones', async () => {
   const f = await createFixture()
   // A search by cause reads 4,000 rows at most.

@@ -13,6 +13,9 @@ export const STRETCH_ROWS = 50_000
 /** A pattern costs more for each row. */
 const stretchFor = ({ cause, error }: Filter) =>
   cause !== undefined ? 4_000 : error !== undefined ? 20_000 : STRETCH_ROWS
+/** So does a row that is found through its lane. */
+const stretchOfParts = (table: Table, ordered: boolean, stretch: number) =>
+  table === 'inbox' && !ordered ? Math.min(stretch, 20_000) : stretch
 const GLANCE_ROWS = 2_000
 
 export async function list<T extends Table>(
@@ -44,7 +47,8 @@ export async function list<T extends Table>(
   if (narrow || !ordered) {
     const glanced = await among(newest(whole, GLANCE_ROWS))
     if (glanced.length > size) return page(glanced)
-    if (narrow || (await countUpTo(db, unionOf(parts, '1'), stretch)) < stretch) {
+    const few = stretchOfParts(table, ordered, stretch)
+    if (narrow || (await countUpTo(db, unionOf(parts, '1'), few)) < few) {
       const source = narrow ? whole : unionOf(parts)
       return page(
         await among(`(select * from tandem.${table} where position = any (array(
@@ -79,7 +83,7 @@ export function count(pool: Pool, table: Table, filter: Filter = {}): Promise<Co
   const values: unknown[] = []
   const condition = toCondition(table, filter, values)
   const { narrow, parts, ordered } = wayTo(table, filter)
-  const stretch = stretchFor(filter)
+  const stretch = stretchOfParts(table, ordered || narrow, stretchFor(filter))
   const rows = narrow ? `(select * from tandem.${table} m where ${condition})` : unionOf(parts)
   const order = ordered && !narrow ? 'order by position desc' : ''
   return selectOne(

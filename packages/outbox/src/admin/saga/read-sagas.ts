@@ -15,8 +15,8 @@ const CONDITIONS = {
   running: `${OPEN} and status = 'running'`,
   undoing: `${OPEN} and status = 'undoing'`,
   stuck: STUCK,
-  completed: `status = 'completed'`,
-  undone: `status = 'undone'`,
+  completed: `finished_at is not null and status = 'completed'`,
+  undone: `finished_at is not null and status = 'undone'`,
 }
 export const sagaStatuses = Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]
 
