@@ -135,17 +135,23 @@ export async function askAgainSoon(sql: Sql, row: DueRow): Promise<void> {
   )
 }
 
+export interface Released {
+  released: number
+  more: boolean
+  busyKeys: string[]
+}
+
 /**
- * scheduled → committed, for one batch of those that are due. While there is `more`, pass its `busyKeys` to the next,
- * which then gets past the keys that open transactions hold.
+ * scheduled → committed, for one batch of those that are due. While there is `more`, pass its `busyKeys` to the next
+ * as JSON, which then gets past the keys that open transactions hold.
  */
-export async function releaseScheduled(sql: Sql, busyKeys: string[]) {
-  const [batch] = await sql<{ released: number; more: boolean; busyKeys: string[] }>(
-    `select released, more, busy_keys as "busyKeys"
-     from tandem.release_scheduled(500, array(select jsonb_array_elements_text($1)))`,
-    JSON.stringify(busyKeys),
-  )
-  return batch as NonNullable<typeof batch>
+export const RELEASE_SCHEDULED = `
+  select released, more, busy_keys as "busyKeys"
+  from tandem.release_scheduled(500, array(select jsonb_array_elements_text($1)))`
+
+export async function releaseScheduled(sql: Sql, busyKeys: string[]): Promise<Released> {
+  const [batch] = await sql<Released>(RELEASE_SCHEDULED, JSON.stringify(busyKeys))
+  return batch as Released
 }
 
 /** For the test kit: scheduled messages are this much older, and those that are due are released. */

@@ -2,6 +2,7 @@ import type pg from 'pg'
 import { sqlState } from '../database/faults.ts'
 import { prepared } from '../database/own-pool.ts'
 import { arrayOf } from '../database/sql.ts'
+import { RELEASE_SCHEDULED, type Released } from '../held/transitions.ts'
 import type { Envelope } from '../message/envelope.ts'
 import type { Mark, Sequencer } from '../stream/sequencer.ts'
 
@@ -94,8 +95,14 @@ export async function recordRefusals(pool: pg.Pool, refusals: Refusal[]): Promis
   )
 }
 
-/** Makes ready the rows that no longer wait for a predecessor, and returns how many. */
-export async function releaseWaiting(pool: pg.Pool): Promise<number> {
-  const { rows } = await pool.query<{ released: number }>('select tandem.wake_outbox(5000) as released')
-  return rows[0]?.released ?? 0
+/**
+ * Makes ready the rows that no longer wait for a predecessor, and then a batch of scheduled messages. The WHERE keeps
+ * that order, so that no key stays locked during the first.
+ */
+export async function releaseDue(pool: pg.Pool, busyKeys: string[]) {
+  const { rows } = await pool.query<Released & { woken: number }>(
+    `select * from tandem.wake_outbox(5000) woken, lateral (${RELEASE_SCHEDULED} where woken >= 0 offset 0) scheduled`,
+    [JSON.stringify(busyKeys)],
+  )
+  return rows[0] as (typeof rows)[number]
 }

@@ -6,9 +6,7 @@ import { layoutOf } from '../broker/layout.ts'
 import type { Session } from '../broker/session.ts'
 import type { Topology } from '../broker/topology.ts'
 import type { Pool } from '../database/pool.ts'
-import { pgSql } from '../database/sql.ts'
 import { createListener } from '../database/wake-ups.ts'
-import { releaseScheduled } from '../held/transitions.ts'
 import { repairSchema } from '../migrations/schema.ts'
 import { createHeartbeat } from '../runtime/heartbeat.ts'
 import type { Logger } from '../runtime/logger.ts'
@@ -20,7 +18,7 @@ import { BrokerLimits } from './broker-limits.ts'
 import { Epoch } from './epoch.ts'
 import type { LaneEvents } from './lanes.ts'
 import { holdLease, releaseLease, reportQueues } from './lease.ts'
-import { releaseWaiting } from './outbox-queries.ts'
+import { releaseDue } from './outbox-queries.ts'
 import { Pipelining } from './pipelining.ts'
 import { PublishLoop } from './publish-loop.ts'
 import { Publisher } from './publisher.ts'
@@ -160,11 +158,10 @@ export function createRun({
   let busyKeys: string[] = []
   async function release() {
     if (!publishing.active) return false
-    const woken = await releaseWaiting(pool)
-    const scheduled = await releaseScheduled(pgSql(pool), busyKeys)
-    busyKeys = scheduled.more ? scheduled.busyKeys : []
-    if (woken + scheduled.released > 0) publishing.wake()
-    return woken > 0 || scheduled.more
+    const due = await releaseDue(pool, busyKeys)
+    busyKeys = due.more ? due.busyKeys : []
+    if (due.woken + due.released > 0) publishing.wake()
+    return due.woken > 0 || due.more
   }
 
   const isConnected = () => connected !== undefined && !connected.session.blocked
