@@ -1,4 +1,4 @@
--- Finish, for a compensation. A handler's is a plain INSERT, which the row that this changes keeps out.
+-- Finish, for a compensation. The row that this changes keeps a handler's finish out.
 create or replace function tandem.finish_compensation(message bigint) returns boolean
 language plpgsql set enable_seqscan = off as $$
 begin

@@ -30,7 +30,7 @@ const RULES = {
     ['settle_lanes', 'position is null and stays is not true', 'stays is not true'],
     ['settle_lanes', '(line.position is not null or line.stays)', 'line.stays'],
   ],
-  'the fence': [],
+  'the fence': [['finish_messages', 'for_subscription;', 'for_subscription on conflict do nothing;']],
 }
 
 /** Lets the run stop a settle after its statement has begun, and before that takes its lock. */
@@ -49,8 +49,6 @@ async function countWrong(seed, without?) {
     expect(text).toMatch(find)
     await f.rows(text.replace(find, put))
   }
-  const unfenced = without === 'the fence' ? ' on conflict do nothing' : ''
-
   await f.rows('alter function tandem.append_inbox reset lock_timeout')
 
   async function connect() {
@@ -115,7 +113,7 @@ async function countWrong(seed, without?) {
           await sql('begin')
           await sql('insert into effects (key, n) values ($1, $2)', message.key, message.data)
           yield
-          const fenced = await sql(finishing('s', [message]) + unfenced).then(
+          const fenced = await sql(finishing('s', [message])).then(
             () => false,
             () => true,
           )

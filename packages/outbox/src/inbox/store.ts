@@ -186,9 +186,7 @@ export function finishing(subscription: string, messages: Claimed[], ran = messa
   if (generation !== undefined) inTime += ` and tandem.require_generation('${subscription}', ${generation})`
   if (messages.length === 0) return `select${inTime}`
   if (compensationReason !== null) return `select tandem.finish_compensation(${first.position})${inTime}`
-  const positions = ran.length === 1 ? first.position : `unnest('${positionsOf(messages)}'::bigint[])`
-  return `insert into tandem.inbox_outcomes (position, finished_at, outcome, subscription)
-          select ${positions}, clock_timestamp(), 'done', '${subscription}'${inTime}`
+  return `select tandem.finish_messages('${subscription}', '${positionsOf(messages)}')${inTime}`
 }
 
 /** Takes a message over into the inbox's present instance, if it is still its lane's first there. Says whether it is. */
