@@ -7,12 +7,14 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import { fromPg, fromPrisma, sqlState } from '@tandem/outbox'
 import { fromDrizzle } from '@tandem/outbox/drizzle'
 import { fromKysely } from '@tandem/outbox/kysely'
+import { fromPostgres } from '@tandem/outbox/postgres'
 import { fromTypeOrm } from '@tandem/outbox/typeorm'
 import { sql } from 'drizzle-orm'
 import { drizzle } from 'drizzle-orm/node-postgres'
 import { pgTable, text, withReplicas } from 'drizzle-orm/pg-core'
 import { Kysely, PostgresDialect } from 'kysely'
 import pg from 'pg'
+import postgres from 'postgres'
 import { DataSource, EntitySchema } from 'typeorm'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { PrismaClient } from '../../examples/transfer/src/generated/client.ts'
@@ -310,6 +312,18 @@ describe('postgres.js', () => {
     })
     expect(await rig.effects()).toEqual(['before', 'kept'])
   })
+
+  test.each([true, false])('an enqueue is prepared as its pool says: %s', async (prepare) => {
+    const sql = postgres(rig.url, { max: 1, prepare })
+    onTestFinished(() => sql.end())
+    const tandem = rig.createTandem({ db: fromPostgres(sql, rig.db.pool) })
+    for (const text of ['a/1', 'a/2']) await tandem.transaction((_tx, { enqueue }) => enqueue(Note, text))
+
+    const kept = await sql.unsafe(
+      `select from pg_prepared_statements where statement like 'select id from tandem%'`,
+    )
+    expect([kept.length, await rig.sent()]).toEqual([Number(prepare), ['a/1', 'a/2']])
+  })
 })
 
 describe('TypeORM', () => {
@@ -369,7 +383,7 @@ describe.each(Object.entries(clients).filter(([name]) => !name.includes('postgre
   (_name, connect) => {
     const rig = useRig(connect)
 
-    test('BEGIN and the guard take no round trip of their own, and still undo a failed transaction', async () => {
+    test('BEGIN, the guard and its end take no round trip of their own, and still undo a failed transaction', async () => {
       const write = (text) => rig.tandem.transaction((tx) => rig.write(tx, text))
       await write('first')
       const sentAlone = vi.spyOn(pg.Connection.prototype, 'query')
@@ -378,9 +392,29 @@ describe.each(Object.entries(clients).filter(([name]) => !name.includes('postgre
       const texts = sentAlone.mock.calls.join('\n')
       await caught(rig.tandem.transaction((tx) => rig.write(tx, 'undone').then(no)))
 
-      expect(texts).toMatch(/close tandem_guard/)
+      expect(texts).toMatch(/close tandem_guard; commit$/)
       expect(texts).not.toMatch(/begin|start transaction|declare/i)
       expect(await rig.effects()).toEqual(['first', 'second'])
+    })
+
+    test('a COMMIT that fails gives the same kind of error as in a transaction of the client', async () => {
+      const work = (tx) => rig.run(tx, 'insert into once values (1), (1)')
+      const usual = await caught(rig.ownTransaction(work))
+      for (let round = 0; round < 2 * POOL_SIZE; round++) {
+        await rig.tandem.transaction(async () => {})
+        const error = await caught(rig.tandem.transaction(work))
+        expect([error.constructor, error.code]).toEqual([usual.constructor, usual.code])
+      }
+    })
+
+    test("a failure of Tandem's last statement is told as it is, and leaves no transaction open", async () => {
+      await rig.rows(`alter table tandem.outbox add check (key <> 'refused')`)
+      const work = (tx, { enqueue }) => rig.write(tx, 'undone').then(() => enqueue(Note, 'refused/1'))
+      await rig.tandem.transaction(async () => {})
+
+      expect(await caught(rig.tandem.transaction(work))).toMatchObject({ code: '23514', severity: 'ERROR' })
+      const open = `select pid from pg_stat_activity where datname = current_database() and state like 'idle in%'`
+      expect([await rig.rows(open), await rig.effects()]).toEqual([[], []])
     })
   },
 )

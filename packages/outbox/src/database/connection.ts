@@ -69,6 +69,14 @@ export abstract class Connection {
     return false
   }
 
+  /**
+   * Has a transaction's last statements travel with its client's COMMIT, and says so. `finish` is called in place of
+   * that, and sends them all. False if they must be sent as usual.
+   */
+  finishWithCommit(_finish: () => Promise<unknown>): boolean {
+    return false
+  }
+
   protected completed(command: string, statement: string | undefined): void {
     this.lastCommand = command
     this.onlyWrote &&= WRITES_ROWS.test(command)

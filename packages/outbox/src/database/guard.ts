@@ -62,6 +62,8 @@ export class Guard {
   #session: SessionState | undefined
   /** The session as the work left it. Tandem's last statements set only what ends with the transaction. */
   #unchanged: SessionState | undefined
+  /** Of the last statements, when they went with the client's COMMIT. */
+  #lastFailure: unknown
 
   constructor(
     readonly link: ConnectedLink,
@@ -119,7 +121,7 @@ export class Guard {
   }
 
   /**
-   * Closes the cursor, runs a last statement and, for a bare client, commits: all in one round trip. It fails if the
+   * Closes the cursor and runs a last statement, in the COMMIT's round trip where the client allows. That fails if the
    * application swallowed an error or ended the transaction.
    */
   finish(last?: string): Promise<unknown> {
@@ -129,10 +131,21 @@ export class Guard {
     this.#state = 'ending'
     if (!this.#connection.busy) this.#unchanged = this.#connection.session
     if (last) this.#unsent.push(last)
-    if (this.db.bare) this.#unsent.push('commit')
+    if (this.db.bare) return this.#sendLast('commit')
+    const withCommit = this.#connection.finishWithCommit(() =>
+      this.#sendLast('commit').catch((error: unknown) => {
+        this.#lastFailure = this.explain(error)
+        throw error
+      }),
+    )
+    return withCommit ? Promise.resolve() : this.#sendLast()
+  }
+
+  #sendLast(...more: string[]): Promise<unknown> {
+    const statements = [...this.#unsent, ...more]
     const { together } = this.link
-    if (!this.lastWrite || !together) return this.link(this.#unsent.join('; '))
-    return this.lastWrite((text, values) => together(text, values, this.#unsent))
+    if (!this.lastWrite || !together) return this.link(statements.join('; '))
+    return this.lastWrite((text, values) => together(text, values, statements))
   }
 
   /** Prepares for the client's ROLLBACK, and gives the error that best says what happened. */
@@ -152,6 +165,8 @@ export class Guard {
 
   explain(thrown: unknown): unknown {
     if (this.stray) return this.stray
+    // The transaction outlived the failure, so that was not the COMMIT's, for which the client has its own words.
+    if (this.rolledBackBy && this.#lastFailure) return this.#lastFailure
     const state = sqlState(thrown)
     if (state === COMMIT_REFUSED) return new StrayEnd(false)
     if (this.#state === 'ended') return thrown

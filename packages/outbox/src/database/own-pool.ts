@@ -19,6 +19,8 @@ export function prepared(text: string): string {
   return text
 }
 
+export const isPrepared = (text: string): boolean => names.has(text)
+
 /**
  * Connections for Tandem's own statements, to wherever the application's pool connects. They are apart from it,
  * so leases are renewed while handlers hold all of its connections, and they have Tandem's timeouts, isolation

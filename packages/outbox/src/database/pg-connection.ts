@@ -26,6 +26,7 @@ interface Statement {
 export type Send = (...args: unknown[]) => unknown
 
 const PLAIN_BEGIN = /^(begin|start transaction);?$/i
+const PLAIN_COMMIT = /^commit;?$/i
 
 const known = new WeakMap<pg.Connection, PgConnection>()
 
@@ -35,6 +36,8 @@ export class PgConnection extends Connection {
   #statementListeners: Set<() => void> | undefined
   #interceptor: Send | undefined
   #send: Send | undefined
+  /** An ORM has begun the open transaction with a plain BEGIN, and so will end it with a plain COMMIT. */
+  #begunPlainly = false
   #sendAhead: ReturnType<typeof createSendAhead> | undefined
 
   /** Undefined for anything but a client of pg's own protocol code, which rules out pg-native. */
@@ -61,7 +64,7 @@ export class PgConnection extends Connection {
       this.refused(error, this.active?.text)
     })
     client.connection.prependListener('readyForQuery', ({ status }) => {
-      if (status === 'I') this.#statementListeners?.clear()
+      if (status === 'I') this.#forgetTransaction()
       this.ready(status)
     })
   }
@@ -130,13 +133,24 @@ export class PgConnection extends Connection {
     if (!this.session) return
     const send = this.intercept((...args) => {
       this.intercept(undefined)
-      const text = Object(args[0]).text ?? args[0]
-      if (!PLAIN_BEGIN.test(text) || !this.beginAhead([text])) return send(...args)
-      const result = { command: 'BEGIN', rowCount: null, rows: [], fields: [] }
-      const callback = args.at(-1)
-      const answer = Promise.resolve(result)
-      return typeof callback === 'function' ? void answer.then(() => callback(null, result)) : answer
+      const text = textOf(args)
+      this.#begunPlainly = PLAIN_BEGIN.test(text) && this.beginAhead([text])
+      return this.#begunPlainly ? answer(args, 'BEGIN', Promise.resolve()) : send(...args)
     })
+  }
+
+  /** The ORM still decides. If it rolls back they are never sent, and a COMMIT that got past would meet the guard. */
+  override finishWithCommit(finish: () => Promise<unknown>): boolean {
+    if (!this.#begunPlainly || this.status !== 'T' || this.busy || this.timesOut) return false
+    const send = this.intercept((...args) => {
+      if (!PLAIN_COMMIT.test(textOf(args))) return send(...args)
+      this.intercept(undefined)
+      // An ORM takes it that a failed COMMIT has ended the transaction.
+      const rollBack = (error: unknown) =>
+        new Promise((_resolve, reject) => send('rollback', () => reject(error)))
+      return answer(args, 'COMMIT', finish().catch(rollBack))
+    })
+    return true
   }
 
   hangUp(why: Error = new ConnectionFault('The connection was given up')): void {
@@ -147,6 +161,12 @@ export class PgConnection extends Connection {
 
   get #internals(): PgInternals {
     return this.client as unknown as PgInternals
+  }
+
+  #forgetTransaction(): void {
+    this.#statementListeners?.clear()
+    if (this.#begunPlainly) this.#interceptor = undefined
+    this.#begunPlainly = false
   }
 
   /** On the client itself, and not on a stand-in, because ORMs know their connections by identity. */
@@ -161,4 +181,14 @@ export class PgConnection extends Connection {
     this.#send = send
     return send
   }
+}
+
+const textOf = ([statement]: unknown[]): string => Object(statement).text ?? statement
+
+/** Answers a call of `query` as pg would, once `done`. */
+function answer(args: unknown[], command: string, done: Promise<unknown>): unknown {
+  const result = done.then(() => ({ command, rowCount: null, rows: [], fields: [] }))
+  const callback = args.at(-1)
+  if (typeof callback !== 'function') return result
+  return void result.then((given) => callback(null, given), callback as Send)
 }

@@ -1,10 +1,12 @@
 // What writers and operators do to the outbox. The relay's own statements are in relay/.
 
+import { prepared } from '../database/own-pool.ts'
 import { positionsOf, type Rows, type Sql } from '../database/sql.ts'
 
 /** → pending, or held. Gives the ids that were new. The writer binds its values late. */
-export const APPEND_MESSAGES =
-  'select id from tandem.append_messages($1::jsonb, $2::jsonb, $3::jsonb, $4::integer) id'
+export const APPEND_MESSAGES = prepared(
+  'select id from tandem.append_messages($1::jsonb, $2::jsonb, $3::jsonb, $4::integer) id',
+)
 
 /** → pending, for one message whose id should be new. It travels with the COMMIT. */
 export const APPEND_LAST = 'select tandem.append_last($1, $2, $3)'

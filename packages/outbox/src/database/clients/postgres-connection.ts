@@ -6,6 +6,7 @@ import { Connection } from '../connection.ts'
 import { explainRefusal } from '../escapes.ts'
 import { markAsFault } from '../faults.ts'
 import { type Link, transactionEnded } from '../link.ts'
+import { isPrepared } from '../own-pool.ts'
 import type { Value } from '../sql.ts'
 import { types } from '../type-parsers.ts'
 
@@ -213,6 +214,8 @@ export function postgresLink(tx: Postgres): Link {
       .unsafe(
         text,
         values.map((value) => tx.typed(value?.toString() ?? null, UNKNOWN_TYPE)),
+        // Otherwise it first asks for the types. A pool with `prepare: false` overrules this.
+        { prepare: isPrepared(text) },
       )
       .raw()
     ownQueries.add(query)
