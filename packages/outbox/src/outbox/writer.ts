@@ -56,7 +56,7 @@ export class Writer {
     /** It writes and cancels nothing. A rebuild's handlers have done all that before. */
     readonly muted = false,
     /** Only a transaction that Tandem ends has one. */
-    private readonly last?: LastWrite,
+    private last?: LastWrite,
   ) {}
 
   /** A message whose id `isNew` may be answered before it is written. */
@@ -109,6 +109,8 @@ export class Writer {
   end(): void {
     this.#ended = true
     this.last?.take()
+    // It leads to all of the transaction, which V8 would keep for long, since a WeakMap holds this writer.
+    this.last = undefined
   }
 
   /** Waits for the writes that are under way, whose callers may have had their answer already. */
