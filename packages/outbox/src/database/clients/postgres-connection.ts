@@ -15,6 +15,7 @@ export interface Query extends Promise<RawResult> {
   handler: QueryHandler
   executed: boolean
   streaming?: boolean
+  cursorRows?: number
   strings: string[]
   /** Version 3 passes its connection to the `onexecute` of a BEGIN. */
   options: { simple?: boolean; onexecute?(connection: { reserved: { release?: boolean } | null }): unknown }
@@ -55,12 +56,14 @@ function beforeAnswer(
         settle.call(query, error ?? value),
       )
     }
-    // A cursor puts in new ones for each page.
-    Object.defineProperty(query, name, {
-      configurable: true,
-      get: () => see,
-      set: (given) => (settle = given),
-    })
+    // A cursor puts in new ones for each page. Accessors would slow every other query down.
+    if (!query.cursorRows) query[name] = see
+    else
+      Object.defineProperty(query, name, {
+        configurable: true,
+        get: () => see,
+        set: (given) => (settle = given),
+      })
   }
 }
 
@@ -79,6 +82,7 @@ export class PostgresConnection extends Connection {
   broken = false
   /** The transaction is read-only because its statement escapes a scope, and not because the server is a standby. */
   escaping = false
+  #closed = false
   #closedBy: Error | undefined
   #active: Query | undefined
   readonly #queue: Query[] = []
@@ -92,7 +96,7 @@ export class PostgresConnection extends Connection {
   }
 
   readonly run: QueryHandler = (query) => {
-    if (this.#closedBy) return query.reject(this.#closedBy)
+    if (this.#closed) return query.reject(this.#closedBy ?? transactionEnded())
     for (const listener of this.statementListeners) listener()
     // One that is not awaited fails the transaction, and so need not end the process.
     Promise.prototype.then.call(query, undefined, ignore)
@@ -103,7 +107,8 @@ export class PostgresConnection extends Connection {
   /** It cannot close the socket. postgres.js rolls back once the running statement has ended, which the guard cancels. */
   hangUp(why: Error = transactionEnded()): void {
     this.lost ??= why
-    this.#closedBy ??= why
+    if (!this.#closed) this.#closedBy = why
+    this.#closed = true
     for (const query of this.#queue.splice(0)) query.reject(why)
   }
 
@@ -116,7 +121,7 @@ export class PostgresConnection extends Connection {
 
   /** Takes no more statements, and waits for those that it has. */
   async close(): Promise<void> {
-    this.#closedBy ??= transactionEnded()
+    this.#closed = true
     if (this.busy) await new Promise<void>((resolve) => (this.#onIdle = resolve))
     // A standby looks healthy for ever. A new connection goes to wherever the primary is now.
     if (!this.readOnly || this.escaping || this.broken) return
@@ -151,7 +156,7 @@ export class PostgresConnection extends Connection {
   #dispatch(query: Query): void {
     Object.assign(query, { catch: ignore, watch: ignore, executed: true })
     this.#send(query)
-    for (const name of ['catch', 'watch']) Reflect.deleteProperty(query, name)
+    for (const name of ['watch', 'catch']) Reflect.deleteProperty(query, name)
   }
 
   #ask(text: string): Promise<RawResult> {
