@@ -7,7 +7,7 @@ import type { Cost } from './meter.ts'
 import type { Session } from './session.ts'
 
 const CLI = fileURLToPath(new URL('../../../packages/cli/dist/main.js', import.meta.url))
-const SIZE = { warmUp: 200, count: 1000 }
+const SIZE = { warmUp: 200, count: 2000 }
 /** How far a worker may get before it has stopped. */
 const OVERRUN = 200
 const PER_APPEND = 10_000
