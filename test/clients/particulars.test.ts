@@ -354,6 +354,18 @@ describe('TypeORM', () => {
     expect(await rig.effects()).toEqual(['kept', 'kept commit'])
   })
 
+  test("a transaction that is left open on tx's own runner fails the work, and keeps no connection", async () => {
+    const work = async (tx) => {
+      await rig.write(tx, 'undone')
+      await tx.queryRunner.startTransaction()
+    }
+    for (const text of ['first', 'second']) {
+      await expect(rig.tandem.transaction(work)).rejects.toMatchObject({ code: 'transaction_managed' })
+      await rig.tandem.transaction((tx) => rig.write(tx, text))
+    }
+    expect(await rig.effects()).toEqual(['first', 'second'])
+  })
+
   test('subscribers enqueue before the commit, and one that throws after it fails nothing', async () => {
     const logged = []
     const { source, tandem } = await connect({
@@ -407,12 +419,21 @@ describe.each(Object.entries(clients).filter(([name]) => !name.includes('postgre
       }
     })
 
+    test('a statement that the work has begun and not awaited commits with it', async () => {
+      const texts = ['first', 'on a known connection', 'again']
+      for (const text of texts) await rig.tandem.transaction(async (tx) => void swallow(rig.write(tx, text)))
+      expect(await rig.effects()).toEqual(texts)
+    })
+
     test("a failure of Tandem's last statement is told as it is, and leaves no transaction open", async () => {
       await rig.rows(`alter table tandem.outbox add check (key <> 'refused')`)
       const work = (tx, { enqueue }) => rig.write(tx, 'undone').then(() => enqueue(Note, 'refused/1'))
       await rig.tandem.transaction(async () => {})
 
-      expect(await caught(rig.tandem.transaction(work))).toMatchObject({ code: '23514', severity: 'ERROR' })
+      expect(await caught(rig.tandem.transaction(work))).toMatchObject({
+        code: '23514',
+        message: expect.stringMatching(/^new row for relation/),
+      })
       const open = `select pid from pg_stat_activity where datname = current_database() and state like 'idle in%'`
       expect([await rig.rows(open), await rig.effects()]).toEqual([[], []])
     })

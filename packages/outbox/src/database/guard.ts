@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type pg from 'pg'
 import { TandemError } from '../errors.ts'
 import { type Connection, IN_ABORTED_TRANSACTION, type SessionState } from './connection.ts'
@@ -62,14 +63,19 @@ export class Guard {
   #session: SessionState | undefined
   /** The session as the work left it. Tandem's last statements set only what ends with the transaction. */
   #unchanged: SessionState | undefined
-  /** Of the last statements, when they went with the client's COMMIT. */
-  #lastFailure: unknown
+  /** Of the last statements, when they went with the client's COMMIT. It undoes what Knex has added to the text. */
+  #lastFailure: (() => Error) | undefined
 
   constructor(
     readonly link: ConnectedLink,
     private readonly db: { pool: pg.Pool; bare?: boolean },
   ) {
     this.#connection = link.connection
+  }
+
+  /** The server has reported the end of the transaction, or it has been given up. */
+  get ended(): boolean {
+    return this.#state === 'ended'
   }
 
   /** Known once it is open. */
@@ -134,11 +140,14 @@ export class Guard {
     if (this.db.bare) return this.#sendLast('commit')
     const withCommit = this.#connection.finishWithCommit(() =>
       this.#sendLast('commit').catch((error: unknown) => {
-        this.#lastFailure = this.explain(error)
+        const explained = this.explain(error) as Error
+        const { message } = explained
+        this.#lastFailure = () => Object.assign(explained, { message })
         throw error
       }),
     )
-    return withCommit ? Promise.resolve() : this.#sendLast()
+    // An ORM may still hold a statement that the work did not await, and would drop it once it begins to commit.
+    return withCommit ? nextTurn() : this.#sendLast()
   }
 
   #sendLast(...more: string[]): Promise<unknown> {
@@ -166,7 +175,7 @@ export class Guard {
   explain(thrown: unknown): unknown {
     if (this.stray) return this.stray
     // The transaction outlived the failure, so that was not the COMMIT's, for which the client has its own words.
-    if (this.rolledBackBy && this.#lastFailure) return this.#lastFailure
+    if (this.rolledBackBy && this.#lastFailure) return this.#lastFailure()
     const state = sqlState(thrown)
     if (state === COMMIT_REFUSED) return new StrayEnd(false)
     if (this.#state === 'ended') return thrown

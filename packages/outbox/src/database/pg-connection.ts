@@ -38,6 +38,7 @@ export class PgConnection extends Connection {
   #send: Send | undefined
   /** An ORM has begun the open transaction with a plain BEGIN, and so will end it with a plain COMMIT. */
   #begunPlainly = false
+  #awaitCommit: Send | undefined
   #sendAhead: ReturnType<typeof createSendAhead> | undefined
 
   /** Undefined for anything but a client of pg's own protocol code, which rules out pg-native. */
@@ -142,14 +143,15 @@ export class PgConnection extends Connection {
   /** The ORM still decides. If it rolls back they are never sent, and a COMMIT that got past would meet the guard. */
   override finishWithCommit(finish: () => Promise<unknown>): boolean {
     if (!this.#begunPlainly || this.status !== 'T' || this.busy || this.timesOut) return false
-    const send = this.intercept((...args) => {
+    this.#awaitCommit = (...args) => {
       if (!PLAIN_COMMIT.test(textOf(args))) return send(...args)
       this.intercept(undefined)
       // An ORM takes it that a failed COMMIT has ended the transaction.
       const rollBack = (error: unknown) =>
         new Promise((_resolve, reject) => send('rollback', () => reject(error)))
       return answer(args, 'COMMIT', finish().catch(rollBack))
-    })
+    }
+    const send = this.intercept(this.#awaitCommit)
     return true
   }
 
@@ -165,7 +167,9 @@ export class PgConnection extends Connection {
 
   #forgetTransaction(): void {
     this.#statementListeners?.clear()
-    if (this.#begunPlainly) this.#interceptor = undefined
+    // After an error, the next borrower may have the connection already, and an interceptor of its own.
+    if (this.#interceptor === this.#awaitCommit) this.#interceptor = undefined
+    this.#awaitCommit = undefined
     this.#begunPlainly = false
   }
 
