@@ -354,16 +354,22 @@ describe('TypeORM', () => {
     expect(await rig.effects()).toEqual(['kept', 'kept commit'])
   })
 
-  test("a transaction that is left open on tx's own runner fails the work, and keeps no connection", async () => {
-    const work = async (tx) => {
-      await rig.write(tx, 'undone')
-      await tx.queryRunner.startTransaction()
-    }
-    for (const text of ['first', 'second']) {
-      await expect(rig.tandem.transaction(work)).rejects.toMatchObject({ code: 'transaction_managed' })
-      await rig.tandem.transaction((tx) => rig.write(tx, text))
-    }
-    expect(await rig.effects()).toEqual(['first', 'second'])
+  test("a transaction that is left open on tx's own runner fails the work, and harms no later borrower", async () => {
+    const leaveOpen = (end) =>
+      rig.tandem.transaction(async (tx) => {
+        await rig.write(tx, 'undone')
+        await tx.queryRunner.startTransaction()
+        return end()
+      })
+    const [returned, thrown] = [() => {}, no].map((end) =>
+      Promise.all(Array.from({ length: POOL_SIZE }, () => caught(leaveOpen(end)))),
+    )
+    await rig.write(rig.outside, 'kept')
+
+    for (const error of await returned) expect(error.code).toBe('transaction_managed')
+    for (const error of await thrown) expect(error.message).toBe('no')
+    const open = `select pid from pg_stat_activity where datname = current_database() and state like 'idle in%'`
+    expect([await rig.rows(open), await rig.effects()]).toEqual([[], ['kept']])
   })
 
   test('subscribers enqueue before the commit, and one that throws after it fails nothing', async () => {

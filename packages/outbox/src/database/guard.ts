@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
+import { setImmediate } from 'node:timers/promises'
 import type pg from 'pg'
 import { TandemError } from '../errors.ts'
 import { type Connection, IN_ABORTED_TRANSACTION, type SessionState } from './connection.ts'
@@ -11,6 +11,9 @@ import { NEVER_CLEAN, type StateWatch, watchTransactionState } from './transacti
 const COMMIT_REFUSED = '2D000'
 const NO_SUCH_CURSOR = '34000'
 const TOO_LATE_FOR_ISOLATION = '25001'
+
+/** Taken at load, before a test's fake timers can replace it. */
+const nextTurn = setImmediate
 
 const DECLARE = 'declare tandem_guard no scroll cursor with hold for select tandem.refuse_commit()'
 /** As text, which no type parser touches. */
@@ -71,11 +74,6 @@ export class Guard {
     private readonly db: { pool: pg.Pool; bare?: boolean },
   ) {
     this.#connection = link.connection
-  }
-
-  /** The server has reported the end of the transaction, or it has been given up. */
-  get ended(): boolean {
-    return this.#state === 'ended'
   }
 
   /** Known once it is open. */

@@ -92,13 +92,7 @@ export async function runGuarded<Tx, T>(
   if (guard?.rolledBackBy) throw guard.rolledBackBy
   // Knex resolves when the work calls `tx.rollback()`.
   if (!outcome || 'error' in outcome) throw guard?.stray ?? new StrayEnd(false)
-  if (guard?.ended) return outcome.value
-  // TypeORM takes its COMMIT for the end of a nested transaction that the work has left open.
-  await guard?.abandon()
-  throw new TandemError(
-    'transaction_managed',
-    'The client did not commit. Was a nested transaction left open?',
-  )
+  return outcome.value
 }
 
 function explainMissingGuard(cause: unknown): unknown {

@@ -15,7 +15,7 @@ export interface Query extends Promise<RawResult> {
   handler: QueryHandler
   executed: boolean
   streaming?: boolean
-  cursorRows?: number
+  cursorFn?: unknown
   strings: string[]
   /** Version 3 passes its connection to the `onexecute` of a BEGIN. */
   options: { simple?: boolean; onexecute?(connection: { reserved: { release?: boolean } | null }): unknown }
@@ -57,7 +57,7 @@ function beforeAnswer(
       )
     }
     // A cursor puts in new ones for each page. Accessors would slow every other query down.
-    if (!query.cursorRows) query[name] = see
+    if (!query.cursorFn) query[name] = see
     else
       Object.defineProperty(query, name, {
         configurable: true,

@@ -42,13 +42,28 @@ export function fromTypeOrm<P extends pg.Pool = pg.Pool>(
       return noticingLoan(expectBegin, () =>
         source.transaction(async (tx) => {
           const runner = runnerOf(tx)
-          const value = await work(tx, pgLink(await runner.connect()))
+          const value = await keepingDepth(runner, async () => work(tx, pgLink(await runner.connect())))
           // `beforeCommit` has told the subscribers already.
           runner.broadcaster.broadcastBeforeTransactionCommitEvent = () => {}
           return value
         }),
       )
     },
+  }
+}
+
+/** With a nested transaction left open, TypeORM would end only that, and give the connection back inside the outer one. */
+async function keepingDepth<T>(runner: QueryRunner, work: () => Promise<T>): Promise<T> {
+  const depth = Reflect.get(runner, 'transactionDepth')
+  try {
+    const value = await work()
+    if (Reflect.get(runner, 'transactionDepth') <= depth) return value
+    throw new TandemError(
+      'transaction_managed',
+      'A transaction that was started on its query runner is still open',
+    )
+  } finally {
+    Reflect.set(runner, 'transactionDepth', depth)
   }
 }
 
