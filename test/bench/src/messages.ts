@@ -4,6 +4,7 @@ import type { ConfirmChannel } from 'amqplib'
 export const EXCHANGE = 'tandem'
 export const TYPE = 'bench.entry'
 export const RARE_TYPE = 'bench.rare'
+export const REFUSED_TYPE = 'bench.refused'
 export const STUCK_KEY = 'stuck'
 
 export const topology: Topology = {

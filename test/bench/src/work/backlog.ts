@@ -1,6 +1,6 @@
 import { migrate } from '@tandem/outbox'
 import type { OutboxOrInbox } from 'pg-transactional-outbox'
-import { PAD, STUCK_KEY, TYPE } from '../messages.ts'
+import { PAD, REFUSED_TYPE, STUCK_KEY, TYPE } from '../messages.ts'
 import { installPeer } from '../peer/install.ts'
 import type { PeerSettings } from '../peer/settings.ts'
 import type { Database, Trial } from '../trial.ts'
@@ -72,7 +72,7 @@ export async function seedTandemOutbox(database: Database, { count, keys, kept, 
     STUCK,
     stuck,
     1,
-    pending(`case n when 0 then 'bench.unroutable' else '${TYPE}' end`),
+    pending(`case n when 0 then '${REFUSED_TYPE}' else '${TYPE}' end`),
   )
   await fillOutbox(database, { count, keys })
 }

@@ -1,5 +1,6 @@
 import { brokerDefinitions, type Topology } from '@tandem/outbox'
 import type { Channel } from 'amqplib'
+import { EXCHANGE } from '../messages.ts'
 import type { Trial } from '../trial.ts'
 
 /** Gives every side the queues that Tandem declares, new for this run. */
@@ -17,4 +18,12 @@ export async function createQueues(trial: Trial, ...topologies: Topology[]): Pro
   for (const { destination, source, routing_key } of bindings)
     await channel.bindQueue(destination, source, routing_key)
   return channel
+}
+
+/** Has the broker refuse every message of a type, as it does when a capped queue is full. */
+export async function refuseType(trial: Trial, type: string): Promise<void> {
+  const channel = await trial.lab.broker.createChannel()
+  trial.onClose(() => channel.deleteQueue(type).then(() => channel.close()))
+  await channel.assertQueue(type, { arguments: { 'x-max-length': 0, 'x-overflow': 'reject-publish' } })
+  await channel.bindQueue(type, EXCHANGE, type)
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { queueName } from '@tandem/outbox'
 import type { Channel } from 'amqplib'
-import { type Entry, type Envelope, EXCHANGE, STUCK_KEY, topology } from '../messages.ts'
+import { type Entry, type Envelope, EXCHANGE, REFUSED_TYPE, STUCK_KEY, topology } from '../messages.ts'
 import type { PeerSettings } from '../peer/settings.ts'
 import type { Database, Figures, Trial } from '../trial.ts'
 import {
@@ -12,7 +12,7 @@ import {
   seedTandemOutbox,
   templateName,
 } from './backlog.ts'
-import { createQueues } from './queues.ts'
+import { createQueues, refuseType } from './queues.ts'
 import { type Drain, peerAllowances, timeDrain } from './time-drain.ts'
 
 const QUEUE = queueName(EXCHANGE, 'ledger')
@@ -28,7 +28,10 @@ export async function relayWithTandem(trial: Trial, size: Backlog, limitMs?: num
   const allMarked = () => trial.waitFor('the last marks', async () => !(await database.number(unmarked)), 5)
   const { figures, received } = await drainToQueue(
     trial,
-    () => trial.startService('relay', 'relay', database.url, topology),
+    async () => {
+      if (backlog.stuck > 0) await refuseType(trial, REFUSED_TYPE)
+      await trial.startService('relay', 'relay', database.url, topology)
+    },
     { target: backlog.timed, limitMs, ...(backlog.timed === backlog.count && { settle: allMarked }) },
   )
   await checkMarks(database, received, `select key, data from tandem.outbox where status = 'published'`)
