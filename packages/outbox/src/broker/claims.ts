@@ -6,6 +6,7 @@
 // admitted for life. A refusal that lasts is recorded, or the copy would slip in during the original's next deployment.
 
 import type pg from 'pg'
+import { LIVE_PROCESSES } from '../runtime/heartbeat.ts'
 import type { Logger } from '../runtime/logger.ts'
 import { Loop } from '../runtime/loop.ts'
 import { steadyNow } from '../runtime/time.ts'
@@ -19,7 +20,7 @@ const MAX_SILENCE_MS = 8000
 
 /** A process of this very database runs the subscription $1 and has not been refused, so the consumer may be that one. */
 const MAY_BE_OURS = `$2 = 'original' and exists (
-  select from tandem.processes where seen_at > now() - interval '10 seconds' and details -> 'subscriptions' ? $1
+  select from ${LIVE_PROCESSES} p where details -> 'subscriptions' ? $1
     and (details -> 'broker' = 'true' or details ->> 'brokerError' not like 'subscription_conflict%'))`
 
 export type Rival = 'other' | 'original'

@@ -4,6 +4,9 @@ import type pg from 'pg'
 import type { Logger } from './logger.ts'
 import { Loop } from './loop.ts'
 
+/** SQL for the processes that count as running: those whose heartbeat is recent. */
+export const LIVE_PROCESSES = `(select * from tandem.processes where seen_at > now() - interval '10 seconds')`
+
 interface Self {
   role: 'relay' | 'worker'
   source: string

@@ -1,6 +1,7 @@
 import type { EventDefinition } from '../../contracts/describe-event.ts'
 import { assertSchema } from '../../migrations/schema.ts'
 import { describeError } from '../../runtime/describe-error.ts'
+import { LIVE_PROCESSES } from '../../runtime/heartbeat.ts'
 import { CONTROL_PREFIX } from '../../saga/control.ts'
 import { iso, selectOne } from '../select.ts'
 import type { NamedDatabase } from '../tables.ts'
@@ -52,7 +53,7 @@ interface Recorded {
 }
 
 const RECORDED = `
-  with live as (select id, details from tandem.processes where seen_at > now() - interval '10 seconds'),
+  with live as (select id, details from ${LIVE_PROCESSES} p),
   handled as (select *, recorded_at = max(recorded_at) over (partition by subscription) as latest from tandem.events_handled)
   select
     (select coalesce(json_agg(json_build_object(

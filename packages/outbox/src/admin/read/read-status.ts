@@ -1,6 +1,7 @@
 // The status of one database. This folder has the operator's lists, counts and history too, and changes nothing.
 
 import type { Pool } from 'pg'
+import { LIVE_PROCESSES } from '../../runtime/heartbeat.ts'
 import { readWaiting } from '../fuse/read-waiting.ts'
 import { readReadModels } from '../rebuild/read-models.ts'
 import { countSagas } from '../saga/read-sagas.ts'
@@ -41,7 +42,7 @@ export function readMachinery(db: Queryable): Promise<Machinery> {
           'receipts', coalesce(details -> 'receipts', 'true'),
           'subscriptions', coalesce(details -> 'subscriptions', '[]'),
           'checkBacks', coalesce(details -> 'checkBacks', '[]')) order by role, started_at), '[]')
-       from tandem.processes where seen_at > now() - interval '10 seconds') as processes,
+       from ${LIVE_PROCESSES} p) as processes,
       (select coalesce(json_agg(json_build_object(
           'name', name, 'types', types, 'compensatedTypes', compensated_types, 'ordered', ordered,
           'paused', paused, 'rateLimit', rate_limit,

@@ -1,5 +1,6 @@
 import type { Pool } from 'pg'
 import { STREAM_CLAIM } from '../../broker/claims.ts'
+import { LIVE_PROCESSES } from '../../runtime/heartbeat.ts'
 import { withoutJit } from '../in-transaction.ts'
 import { ageMs, iso, type Queryable, selectOne } from '../select.ts'
 import type { Stream, StreamCursor } from './types.ts'
@@ -20,8 +21,8 @@ const COUNTED_NUMBERS = 10_000
  * keeps its row for a while, so this goes by its last heartbeat and not by the present.
  */
 const WAS_LISTENED_FOR = `exists (
-  select from tandem.processes p
-  where p.seen_at > now() - interval '10 seconds' and p.seen_at > greatest(b.heard_at, p.started_at) + interval '6 seconds'
+  select from ${LIVE_PROCESSES} p
+  where p.seen_at > greatest(b.heard_at, p.started_at) + interval '6 seconds'
     and p.details @> '{"active": true, "broker": true}' and p.details ->> 'streamError' is null
     and p.details -> 'receipts' is distinct from 'false')`
 
